@@ -1,0 +1,49 @@
+"""Modal-logic queries over dependency treebanks.
+
+>>> import arcwise
+>>> bank = arcwise.load("examples")
+>>> len(bank.query("VERB & <nsubj> PRON")) > 0
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from arcwise.bank import Treebank as Treebank
+    from arcwise.bank import load as load
+    from arcwise.logic.errors import FormulaError as FormulaError
+    from arcwise.matches import Match as Match
+    from arcwise.matches import Matches as Matches
+    from arcwise.query.frequencies import Frequencies as Frequencies
+    from arcwise.sentence import Sentence as Sentence
+    from arcwise.sentence import Word as Word
+    from arcwise.treebank.errors import ArcwiseError as ArcwiseError
+    from arcwise.treebank.errors import ArcwiseWarning as ArcwiseWarning
+    from arcwise.treebank.errors import LimitError as LimitError
+    from arcwise.treebank.errors import ReadError as ReadError
+
+# Loaded on first use, so that `arcwise --help` does not wait for NumPy.
+_HOMES = {
+    "bank": ("Treebank", "load"),
+    "logic.errors": ("FormulaError",),
+    "matches": ("Match", "Matches"),
+    "query.frequencies": ("Frequencies",),
+    "sentence": ("Sentence", "Word"),
+    "treebank.errors": ("ArcwiseError", "ArcwiseWarning", "LimitError", "ReadError"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return __dir__()
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(name for names in _HOMES.values() for name in names)

@@ -1,0 +1,3 @@
+from arcwise.shell.main import run
+
+run()

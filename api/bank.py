@@ -1,0 +1,138 @@
+"""A treebank held in memory."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from arcwise.matches import Matches
+from arcwise.query.display import counted
+from arcwise.query.hits import Query
+from arcwise.query.unseen import Unseen
+from arcwise.sentence import Sentence
+from arcwise.treebank.arrays import where
+from arcwise.treebank.column import nfc
+from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
+from arcwise.treebank.formats import CONLLU, attribute_name, declaration
+from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.shard import Shard
+from arcwise.treebank.sources import TextSource, find_sources
+
+if TYPE_CHECKING:
+    import conllu
+
+FilePath = str | os.PathLike[str]
+
+
+def load(
+    *paths: FilePath | Iterable[FilePath],
+    format: str | None = None,
+    skip_bad: bool = False,
+    cache: bool = True,
+) -> "Treebank":
+    """Read files and folders. `format` is `conllu`, `conllx` or `cupt`, if names do not say.
+
+    A malformed line raises `ReadError`; with `skip_bad` its sentence is left out, with a warning.
+    """
+    flat = [p for path in paths for p in ([path] if isinstance(path, str | os.PathLike) else path)]
+    if not flat:
+        raise ArcwiseError("load() needs a file or a folder")
+    return Treebank.of_corpus(
+        Corpus(find_sources(map(os.fspath, flat), format), skip_bad=skip_bad, cache=cache)
+    )
+
+
+class Treebank:
+    """Sentences in the order of their files. A treebank never changes."""
+
+    def __init__(self, shards: list[Shard]) -> None:
+        self.shards = shards
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus) -> "Treebank":
+        bank = cls(list(corpus.map(_indexed)))
+        if corpus.skipped:
+            message = f"skipped {counted(corpus.skipped, 'malformed sentence')}"
+            warnings.warn(message, ArcwiseWarning, stacklevel=3)
+        return bank
+
+    @classmethod
+    def from_text(
+        cls, text: str, *, format: str | None = None, skip_bad: bool = False
+    ) -> "Treebank":
+        source = TextSource(text.encode(errors="surrogatepass"), format)
+        return cls.of_corpus(Corpus([source], skip_bad=skip_bad))
+
+    @classmethod
+    def from_tokenlists(cls, sentences: "Iterable[conllu.TokenList]") -> "Treebank":
+        """A token may leave out columns, and may have CoNLL-U Plus columns of its own."""
+        from conllu import Token, TokenList
+
+        lists = list(sentences)
+        found = (name for sentence in lists for token in sentence for name in token)
+        columns = tuple(dict.fromkeys([*CONLLU, *found]))
+        parts = [declaration(columns).decode()]
+        for sentence in lists:
+            tokens = [Token({name: token.get(name) for name in columns}) for token in sentence]
+            metadata = type(sentence.metadata)(sentence.metadata)
+            metadata.pop("global.columns", None)
+            parts.append(TokenList(tokens, metadata).serialize())
+        return cls.from_text("".join(parts))
+
+    def query(self, formula: str, *, empty_nodes: bool = False) -> Matches:
+        """The words at which the formula holds."""
+        query = Query(formula, self.columns, empty_nodes=empty_nodes)
+        matches = Matches(query, list(in_parallel(query.run, self.shards)))
+        unseen = Unseen([query.written])
+        for shard in self.shards:
+            unseen.look(shard)
+        for warning in unseen.warnings():
+            warnings.warn(warning, ArcwiseWarning, stacklevel=2)
+        return matches
+
+    @cached_property
+    def columns(self) -> set[str]:
+        return {attribute_name(column) for shard in self.shards for column in shard.columns}
+
+    @property
+    def word_count(self) -> int:
+        return sum(shard.graph.word_count for shard in self.shards)
+
+    def __len__(self) -> int:
+        return sum(shard.graph.sentence_count for shard in self.shards)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        for shard in self.shards:
+            yield from (Sentence(shard, number) for number in range(shard.graph.sentence_count))
+
+    def __getitem__(self, key: int | str) -> Sentence:
+        """A sentence by its position, from 0, or the first one with this id."""
+        if isinstance(key, str):
+            for shard in self.shards:
+                for number in where(shard.attributes.sentence_ids.equal_to(nfc(key))).tolist():
+                    return Sentence(shard, number)
+            raise KeyError(key)
+        position = range(len(self))[key]
+        for shard in self.shards:
+            if position < shard.graph.sentence_count:
+                break
+            position -= shard.graph.sentence_count
+        return Sentence(shard, position)
+
+    def __repr__(self) -> str:
+        return f"<Treebank of {counted(len(self), 'sentence')}, {counted(self.word_count, 'word')}>"
+
+    def to_tokenlists(self) -> "Iterator[conllu.TokenList]":
+        return (sentence.to_tokenlist() for sentence in self)
+
+
+def _indexed(shard: Shard) -> Shard:
+    """Does while loading what most formulas need, so that the first is as quick as the rest."""
+    attributes = shard.attributes
+    for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
+        _ = attributes.text(key).vocabulary.codes
+    _ = shard.graph.children, shard.graph.next, shard.graph.prev, attributes.geometry.preorder
+    shard.compact()
+    return shard

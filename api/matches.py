@@ -1,0 +1,110 @@
+"""The result of a query."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, overload
+
+import numpy as np
+
+from arcwise.query import exports, selection
+from arcwise.query.concordance import CONTEXT, concordance
+from arcwise.query.display import counted
+from arcwise.query.frequencies import Frequencies, Group, tally_hits
+from arcwise.query.hits import Hits, Query
+from arcwise.sentence import Sentence, Word
+from arcwise.treebank.arrays import offsets
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.parallel import in_parallel
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Match(NamedTuple):
+    file: str
+    line: int
+    sent_id: str
+    word: Word
+    named: dict[str, Word]
+    sentence: Sentence
+
+    @property
+    def word_id(self) -> int | str:
+        return self.word.id
+
+
+class Matches(Sequence[Match]):
+    """The matching words in the order of the files. A `Match` is built only when it is asked for."""
+
+    def __init__(self, query: Query, parts: list[Hits]) -> None:
+        self.query, self.parts = query, parts
+        self._starts = offsets(np.array([len(hits) for hits in parts], np.intp))
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def __iter__(self) -> Iterator[Match]:
+        return chain.from_iterable(map(_built, filter(len, self.parts)))
+
+    @overload
+    def __getitem__(self, index: int) -> Match: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Matches": ...
+    def __getitem__(self, index: int | slice) -> "Match | Matches":
+        if not isinstance(index, slice):
+            position = range(len(self))[index]
+            return next(iter(self[position : position + 1]))
+        chosen = range(len(self))[index]
+        if chosen.step < 0:
+            raise ValueError("matches keep the order of the files; use reversed()")
+        rows = np.arange(chosen.start, chosen.stop, chosen.step)
+        groups = np.split(rows, np.searchsorted(rows, self._starts[1:-1]))
+        parts = zip(self.parts, groups, self._starts, strict=False)
+        return Matches(self.query, [hits.take(group - start) for hits, group, start in parts])
+
+    def __repr__(self) -> str:
+        return "\n".join([*self[:10].concordance(), counted(len(self), "match")])
+
+    def sample(self, count: int, seed: int | None = None) -> "Matches":
+        return Matches(self.query, selection.sample(self.parts, count, seed) or self[:0].parts)
+
+    def by(self, *keys: str) -> Frequencies:
+        """Counts by attributes, regex captures or formulas: `by("lemma", "s.Case")`."""
+        parsed = self.query.keys(*keys)
+        if not parsed:
+            raise ArcwiseError("by() needs a key, such as 'lemma'")
+        counts = Counter[Group]()
+        for part in in_parallel(lambda hits: tally_hits(hits, parsed), filter(len, self.parts)):
+            counts.update(part)
+        return Frequencies([key.label for key in parsed], counts)
+
+    def concordance(self, *show: str, context: int = CONTEXT, colour: bool = False) -> list[str]:
+        keys = self.query.keys(*show)
+        return [
+            line
+            for hits in filter(len, self.parts)
+            for line in concordance(hits, keys, context, colour)
+        ]
+
+    def to_frame(self, *show: str) -> "pl.DataFrame":
+        """A Polars frame with a row for each match, and a further column for each key."""
+        import polars as pl
+
+        keys = self.query.keys(*show)
+        parts = [*filter(len, self.parts)] or self.parts[:1]
+        return pl.concat(in_parallel(lambda hits: exports.frame(hits, keys), parts))
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Each sentence that has a match, once."""
+        for hits in self.parts:
+            yield from (Sentence(hits.shard, number) for number in hits.sentences.tolist())
+
+
+def _built(hits: Hits) -> Iterator[Match]:
+    shard, names = hits.shard, hits.query.names
+    places = hits.files.texts(), hits.line_numbers.tolist(), hits.sent_ids.texts()
+    rows = (nodes.tolist() for nodes in (hits.sentence, hits.nodes, *hits.named.values()))
+    for file, line, sent_id, sentence, node, *others in zip(*places, *rows, strict=True):
+        named = {name: Word(shard, other) for name, other in zip(names, others, strict=True)}
+        yield Match(file, line, sent_id, Word(shard, node), named, Sentence(shard, sentence))

@@ -1,0 +1,1 @@
+"""Grammar, formulas and the model checker. Knows no file format."""

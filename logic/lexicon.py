@@ -1,0 +1,33 @@
+"""The words that the language knows."""
+
+from arcwise.logic import syntax as s
+from arcwise.treebank.attributes import FLAGS, NUMBERS, PLACES
+from arcwise.treebank.formats import CONLLU
+
+TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+STEPS: dict[str, s.Path] = {
+    **{step.kind: step for step in (s.CHILD, s.HEAD, s.SIBLING, s.CROSSING)},
+    **{step.kind: step for step in (s.NEXT, s.PREV, s.AFTER, s.BEFORE)},
+    "self": s.SELF,
+    "→": s.CHILD,
+    "←": s.HEAD,
+    "≺": s.AFTER,
+    "≻": s.BEFORE,
+    "E:child": s.Arc(True, None),
+    "E:*": s.Arc(True, None),
+    "E:head": s.Arc(True, None, True),
+}
+FACTS: dict[str, s.Formula] = {
+    **{tag: s.OneOf(s.Attribute("upos"), s.Values(frozenset([tag]))) for tag in TAGS},
+    **{flag: s.Flag(flag) for flag in FLAGS},
+    "true": s.TRUE,
+    "false": s.FALSE,
+}
+HOPS = ("head", "next", "prev")
+GROUPS = ("feats", "misc", "sent", "token", "doc", "par")
+ATTRIBUTES = tuple(dict.fromkeys((*CONLLU, *NUMBERS, *PLACES)))
+KEYWORDS = ("and", "or", "not", "in", "somewhere", "everywhere", "count")
+RESERVED = frozenset((*FACTS, *HOPS, *GROUPS, *ATTRIBUTES, *KEYWORDS, "self"))

@@ -1,0 +1,117 @@
+"""Text to parse trees, with syntax errors that name the likely slip."""
+
+import io
+import os
+import re
+import sys
+from functools import cache
+
+import lark
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from arcwise.logic.errors import FormulaError, Text, nearest
+from arcwise.treebank import limits
+from arcwise.treebank.cache import Cache, user_folder
+
+Parsed = Tree[Token]
+
+_FOLDER = os.path.dirname(__file__)
+_STARTS = ["query", "keys"]
+
+# The text before the error, the text from there on, and the advice.
+_SLIPS = [
+    ("", r"[“”„‘’]", 'use straight quotes: "..."'),
+    (
+        "",
+        r"""["'][^"'\n]*$""",
+        'this quote is never closed; an apostrophe at the edge of a value needs "..." around it',
+    ),
+    (r"~\s*$", "", "write a regular expression between slashes: form~/.*ing/"),
+    (r"=\s*$", r"/.*/", "use ~ for a regular expression: form~/.*ing/"),
+    (r"=\s*$", r"\{", "use `in` for a list of values: lemma in {be, have}"),
+    (r"=\s*\w+$", r",\w", "for any of several values, write Case in {Acc, Dat}"),
+    (r"&$", "&", "write & once"),
+    (r"\|$", r"\|", "write | once"),
+    (r"\bin\s*$", "", 'write in {a, b} or in file("list.txt")'),
+    (r"[<⟨\[]\s*$", r"[*>⟩\]]", "name a path here; `child` leads to any dependent"),
+    (r"\]\s*$", "", "a formula has to follow [path]; for no such word, write !<path>"),
+    (r"=\s*$", r"\S", 'put a value that is not letters and digits in quotes: form="!"'),
+    (
+        r"=\s*[^\s=]+$",
+        r"[^\s\w()&|<>\]]",
+        'put a value that is not letters and digits in quotes: form="U.S."',
+    ),
+]
+_CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "MORETHAN": ">"}
+
+
+@cache
+def parser() -> Lark:
+    """Building the tables takes longer than most queries, so they are kept like bytecode."""
+    with open(os.path.join(_FOLDER, "grammar.lark"), encoding="utf-8") as file:
+        grammar = file.read()
+    folder = os.path.join(_FOLDER, "__pycache__") if os.access(_FOLDER, os.W_OK) else user_folder()
+    store, key = Cache(folder), f"{lark.__version__} {sys.version} {_STARTS} {grammar}"
+    if tables := store.get(key):
+        return Lark.load(io.BytesIO(tables))
+    built = Lark(grammar, parser="lalr", start=_STARTS, propagate_positions=True)
+    saved = io.BytesIO()
+    built.save(saved)
+    store.put(key, saved.getvalue())
+    return built
+
+
+def parse_tree(text: Text, start: str) -> Parsed:
+    try:
+        tree = parser().parse(text.content, start)
+    except UnexpectedInput as error:
+        raise _explained(error, text) from None
+    level = [tree]
+    for _ in range(limits.FORMULA_DEPTH):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+    if level:
+        raise text.error(TOO_DEEP, *span(level[0]))
+    return tree
+
+
+TOO_DEEP = f"this is nested more deeply than the limit of {limits.FORMULA_DEPTH} levels"
+
+
+def span(node: Parsed | Token) -> tuple[int, int]:
+    if isinstance(node, Token):
+        return node.start_pos or 0, node.end_pos or 0
+    return node.meta.start_pos, node.meta.end_pos
+
+
+def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
+    content = text.content
+    token = getattr(error, "token", None)
+    at_end = token is not None and token.type == "$END"
+    start = (token.end_pos or 0) if token is not None and at_end else (error.pos_in_stream or 0)
+    found = re.match(r"\w+|.?", content[start:])
+    word = "" if at_end or not found else found[0]
+    accepted = error.interactive_parser.accepts() if error.interactive_parser else set()
+    advice = _advice(content[:start], content[start:] if word else "", word, accepted)
+    cause = f"unexpected {word!r}" if word else "the formula ends too soon"
+    return text.error(f"{cause}; {advice}", start, start + len(word))
+
+
+def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
+    for left, right, advice in _SLIPS:
+        if re.search(left, before[-200:]) and re.match(right, after):
+            return advice
+    spellings = {t.name: t.pattern.value for t in parser().terminals if t.pattern.type == "str"}
+    keywords = [spellings[name] for name in accepted if spellings.get(name, "").isalpha()]
+    if word.isalpha() and (keyword := nearest(word, keywords)):
+        return f"did you mean {keyword}?"
+    for terminal, wanted in [("VALUE", "a value"), ("RELATION", "a path"), ("NAME", "a name")]:
+        if terminal in accepted:
+            return f"expected {wanted}"
+    closers = [closer for name, closer in _CLOSERS.items() if name in accepted]
+    if "EQUAL" in accepted:
+        closers = [closer for closer in closers if closer != ">"]
+    if closers:
+        return f"expected an operator or a closing {closers[0]}"
+    if "_AND" in accepted:
+        return "there is no bracket to close" if word in ")]}>" else "join conditions with & or |"
+    return "expected a formula" if "SOMEWHERE" in accepted else "expected a number or an attribute"

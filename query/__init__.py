@@ -1,0 +1,1 @@
+"""Asks of trees: matches, grouping, guideline checks, statistics and reports."""

@@ -1,0 +1,113 @@
+"""A query, and its matches in one shard."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+
+from arcwise.logic import syntax as s
+from arcwise.logic import terms
+from arcwise.logic.atoms import whole_value
+from arcwise.logic.builder import Definitions, Key, parse_formula, parse_keys
+from arcwise.logic.checker import Checker
+from arcwise.logic.simplify import simplify
+from arcwise.logic.tables import Points
+from arcwise.treebank.arrays import Ints, run_starts, where
+from arcwise.treebank.column import Column
+from arcwise.treebank.shard import Shard
+
+
+class Query:
+    def __init__(
+        self,
+        formula: str | s.Formula,
+        columns: Collection[str] = (),
+        defined: Definitions | None = None,
+        *,
+        empty_nodes: bool = False,
+    ) -> None:
+        self.written = (
+            parse_formula(formula, columns, defined) if isinstance(formula, str) else formula
+        )
+        self.core = simplify(self.written)
+        self.names = self.written.binds
+        self.columns, self.defined, self.empty_nodes = columns, defined, empty_nodes
+
+    def keys(self, *texts: str) -> list[Key]:
+        return [
+            key
+            for text in texts
+            for key in parse_keys(text, self.names, self.columns, self.defined)
+        ]
+
+    def may_be_empty(self, name: str) -> bool:
+        """Whether the named node, or the match for no name, can be an empty node."""
+        enhanced = (node for node in self.core.walk() if isinstance(node, s.Arc))
+        return self.empty_nodes or bool(name and any(enhanced))
+
+    def run(self, shard: Shard, checker: Checker | None = None) -> "Hits":
+        truth, graph = (checker or Checker(shard)).truth(self.core), shard.graph
+        if not self.empty_nodes:
+            return Hits(self, shard, where(truth[: graph.word_count]))
+        nodes = where(truth)
+        return Hits(self, shard, nodes.take(np.argsort(graph.position.take(nodes))))
+
+
+class Hits:
+    """The matching nodes in the file's order. All else about them is worked out on demand."""
+
+    def __init__(self, query: Query, shard: Shard, nodes: Ints) -> None:
+        self.query, self.shard, self.nodes = query, shard, nodes
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def take(self, rows: Ints | slice) -> "Hits":
+        return Hits(self.query, self.shard, self.nodes[rows])
+
+    @cached_property
+    def named(self) -> dict[str, Ints]:
+        return (
+            Checker(self.shard).witnesses(self.query.core, self.nodes) if self.query.names else {}
+        )
+
+    @cached_property
+    def sentence(self) -> Ints:
+        return self.shard.graph.sentence.take(self.nodes)
+
+    @property
+    def sentences(self) -> Ints:
+        return self.sentence.compress(run_starts(self.sentence))
+
+    @property
+    def files(self) -> Column:
+        return self.shard.origins.files(self.shard.structure.node_line.take(self.nodes))
+
+    @property
+    def line_numbers(self) -> Ints:
+        return self.shard.origins.line_numbers(self.shard.structure.node_line.take(self.nodes))
+
+    @property
+    def sent_ids(self) -> Column:
+        return self.shard.attributes.sentence_ids.take(self.sentence)
+
+    def column(self, key: Key) -> Column:
+        checker = Checker(self.shard)
+        points = Points(self.nodes, self.named if key.value.free else {})
+        match key.value:
+            case s.Attribute():
+                return terms.text(checker, key.value, points)
+            case s.Capture(regex):
+                column = terms.text(checker, regex.attribute, points)
+                return column.mapped(column.vocabulary.series.str.extract(whole_value(regex)))
+            case s.Term():
+                return Column.of_numbers(checker.numbers(simplify(key.value), points))
+        truth = checker.holds(simplify(key.value), points)
+        return Column.of_texts(["false", "true"]).take(truth.astype(np.intp))
+
+    def detached(self) -> "Hits":
+        """The same matches in a shard of only their own sentences, so that the rest can go."""
+        old, sentences = self.shard.graph, self.sentences
+        shard = Shard.of_excerpts(self.shard.excerpts(sentences), self.shard.columns)
+        kept = where(np.isin(old.sentence, sentences))
+        return Hits(self.query, shard, np.searchsorted(kept, self.nodes))

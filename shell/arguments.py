@@ -1,0 +1,127 @@
+"""Every command's arguments and help. Nothing heavy is imported here, so help is instant."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+Parser = argparse.ArgumentParser
+
+_COMMANDS: dict[str, Callable[[Parser], None]] = {}
+
+
+def command(declare: Callable[[Parser], None]) -> Callable[[Parser], None]:
+    """Registers a command. Its docstring is a summary, a blank line, and examples."""
+    _COMMANDS[declare.__name__.lstrip("_")] = declare
+    return declare
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: Parser, *_: Any, **__: Any) -> NoReturn:
+        import arcwise
+
+        print(f"arcwise {arcwise.__version__}")
+        parser.exit()
+
+
+def build_parser() -> Parser:
+    plain: dict[str, Any] = {
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "allow_abbrev": False,
+    }
+    parser = Parser(
+        prog="arcwise",
+        description="Modal-logic queries over dependency treebanks.",
+        epilog="example:\n  arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/",
+        **plain,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, declare in _COMMANDS.items():
+        summary, *examples = filter(None, map(str.strip, (declare.__doc__ or "").split("\n")))
+        epilog = "\n  ".join(["examples:", *examples])
+        subparser = commands.add_parser(
+            name, help=summary, description=summary, epilog=epilog, **plain
+        )
+        subparser.set_defaults(module=name, parser=subparser)
+        declare(subparser)
+    return parser
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
+
+
+def add_reading(parser: Parser, *, skip_bad: bool = True) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument(
+        "--from",
+        dest="input_format",
+        choices=["conllu", "conllx", "cupt"],
+        help="the format, where neither a file's name nor its first line gives it",
+    )
+    if skip_bad:
+        group.add_argument("--skip-bad", action="store_true", help="pass over malformed sentences")
+    group.add_argument(
+        "--no-cache", action="store_true", help="neither read nor write cached columns"
+    )
+    group.add_argument(
+        "-j", "--jobs", type=whole_number, metavar="N", help="cores to use (default: all)"
+    )
+
+
+def add_paths(parser: Parser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files, folders, or - for standard input"
+    )
+
+
+def add_output(parser: Parser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write here instead of standard output"
+    )
+
+
+@command
+def _query(parser: Parser) -> None:
+    """Find the words at which a formula holds.
+
+    arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/
+    arcwise query 'VERB & <obj> o:*' treebank/ --by lemma,o.upos
+    arcwise query nonprojective treebank/ --sample 20 --seed 1 -o sample.conllu
+    """
+    parser.add_argument("formula", metavar="FORMULA")
+    add_paths(parser)
+    summary = parser.add_mutually_exclusive_group()
+    summary.add_argument(
+        "-c", "--count", action="store_true", help="print only the number of matches"
+    )
+    summary.add_argument(
+        "--by",
+        action="append",
+        metavar="KEY,...",
+        help="count by attributes (lemma, s.Case), captures (form~/.*(..)/) or formulas",
+    )
+    summary.add_argument(
+        "--show", action="append", metavar="KEY,...", help="show these with each match"
+    )
+    parser.add_argument(
+        "--format",
+        choices=["text", "tsv", "csv", "json", "jsonl", "conllu"],
+        help="default: by the ending of --output, else text",
+    )
+    parser.add_argument(
+        "--limit", type=whole_number, metavar="N", help="stop after N matches, or N rows of --by"
+    )
+    parser.add_argument("--sample", type=whole_number, metavar="N", help="take N matches at random")
+    parser.add_argument("--seed", type=whole_number, metavar="N", help="make --sample repeatable")
+    parser.add_argument(
+        "--context",
+        type=whole_number,
+        metavar="N",
+        help="characters shown on either side (default: 40)",
+    )
+    parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
+    add_output(parser)
+    add_reading(parser)

@@ -1,0 +1,45 @@
+"""What the commands share in reading treebanks."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+from arcwise.query.display import counted
+from arcwise.shell.terminal import progress, tell
+from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.shard import Shard
+from arcwise.treebank.sources import STDIN, find_sources
+
+Result = TypeVar("Result")
+
+
+def open_corpus(options: Namespace, paths: list[str] | None = None) -> Corpus:
+    paths = paths or options.paths
+    if not paths and sys.stdin.isatty():
+        raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
+    sources = find_sources(paths or [STDIN], options.input_format)
+    skip_bad = getattr(options, "skip_bad", False)
+    return Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
+
+
+def read_through(
+    corpus: Corpus, work: Callable[[Shard], Result], *, bar: bool = True
+) -> Iterator[Result]:
+    """The work's result for each shard. Turn the bar off when results stream to the terminal."""
+    with progress("reading", wanted=bar) as advance:
+        for result in corpus.map(work):
+            yield result
+            advance(corpus.bytes_read, corpus.total_bytes)
+
+
+def report_skipped(corpus: Corpus) -> None:
+    if corpus.skip_bad:
+        tell(f"skipped {counted(corpus.skipped, 'malformed sentence')}")
+
+
+def chosen_format(options: Namespace, formats: Collection[str]) -> str:
+    ending = os.path.splitext(options.output or "")[1][1:].lower()
+    return options.format or (ending if ending in formats else "text")

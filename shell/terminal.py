@@ -1,0 +1,85 @@
+"""Standard output and standard error: colour, messages, progress, and where results go."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, Any
+
+from arcwise.query.display import inert, paint, visible
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.files import replacing
+
+_PATIENCE_SECONDS = 1.0
+
+
+def has_colour(stream: IO[Any]) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def tell(message: str, level: str = "") -> None:
+    """A message on standard error; `level` is `error`, `warning` or nothing."""
+    label = paint(
+        f"{level}: " if level else "",
+        "red" if level == "error" else "yellow",
+        has_colour(sys.stderr),
+    )
+    print(label + inert(message), file=sys.stderr)
+
+
+class Output:
+    """Results, always in UTF-8."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.is_terminal, self.colour = stream.isatty(), has_colour(stream)
+
+    def lines(self, lines: Iterable[str]) -> None:
+        """Text that is already safe to show."""
+        self._stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+        self._stream.flush()
+
+    def data(self, chunks: Iterable[bytes]) -> None:
+        """Exact bytes, except that a terminal is shown control characters as escapes."""
+        for chunk in chunks:
+            if self.is_terminal:
+                chunk = visible(chunk.decode(errors="replace").replace("\r\n", "\n")).encode()
+            self._stream.write(chunk)
+
+
+@contextmanager
+def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[Output]:
+    """Standard output, or a file that changes only on success and is none of the inputs."""
+    if path in (None, "-"):
+        yield Output(sys.stdout.buffer)
+        return
+    assert path is not None
+    if os.path.isfile(path) and any(
+        os.path.isfile(file) and os.path.samefile(path, file) for file in inputs
+    ):
+        raise ArcwiseError(f"{path} is one of the inputs; write the results to another file")
+    with replacing(path) as stream:
+        yield Output(stream)
+
+
+@contextmanager
+def progress(label: str, *, wanted: bool = True) -> Iterator[Callable[[float, float | None], None]]:
+    """Call the result with how much is done, and of how much. A bar shows if the work is long."""
+    started, bars = time.monotonic(), []
+    with ExitStack() as stack:
+
+        def advance(done: float, total: float | None) -> None:
+            if not (
+                wanted and sys.stderr.isatty() and time.monotonic() - started > _PATIENCE_SECONDS
+            ):
+                return
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                bars.append((stack.enter_context(bar), bar.add_task(label, total=total)))
+            bars[0][0].update(bars[0][1], completed=done, total=total)
+
+        yield advance

@@ -1,0 +1,1 @@
+"""Bytes to columns and back: formats, shards and the cache. Knows no formula."""

@@ -1,0 +1,89 @@
+"""Array idioms that several modules share."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Ints: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Mask: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+
+NO_ROWS: Ints = np.zeros(0, np.intp)
+
+
+def where(mask: Mask) -> Ints:
+    return mask.nonzero()[0]
+
+
+def marked(rows: Ints, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[rows] = True
+    return mask
+
+
+def offsets(sizes: Ints) -> Ints:
+    """Where each of these consecutive runs starts, and where the last one ends."""
+    result = np.zeros(len(sizes) + 1, np.intp)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def owners(sizes: Ints) -> Ints:
+    """The number of its run, for each item of consecutive runs."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def spread(start: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Every integer of each range, as (number of the range, integer)."""
+    owner = owners(sizes)
+    items = (start - offsets(sizes)[:-1]).take(owner)
+    items += np.arange(len(items))
+    return owner, items
+
+
+def run_starts(*keys: Ints) -> Mask:
+    """True where a row differs from the row before it."""
+    starts = np.zeros(len(keys[0]), bool)
+    starts[:1] = True
+    for key in keys:
+        starts[1:] |= key[1:] != key[:-1]
+    return starts
+
+
+def sorted_distinct(values: Ints) -> Ints:
+    ordered = np.sort(values)
+    return ordered.compress(run_starts(ordered))
+
+
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort of non-negative keys. A plain sort of packed pairs is far faster."""
+    bits = len(keys).bit_length()
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def batches(sizes: Ints, budget: int) -> Iterator[slice]:
+    """Consecutive slices whose sizes add up to about the budget."""
+    cuts = where(run_starts(offsets(sizes)[:-1] // budget)).tolist()
+    return (slice(start, stop) for start, stop in pairwise([*cuts, len(sizes)]))
+
+
+def range_extreme(extreme: np.ufunc, values: Ints, start: Ints, stop: Ints) -> Ints:
+    """The least or greatest of `values[start:stop]` for each non-empty range.
+
+    Windows double in width, and two that overlap answer a range, so long ranges cost no more.
+    """
+    result = np.empty(len(start), values.dtype)
+    pending, width = np.arange(len(start)), 1
+    while len(pending):
+        result[pending] = extreme(values.take(start), values.take(stop - width))
+        longer = where(stop - start > 2 * width)
+        pending, start, stop = pending.take(longer), start.take(longer), stop.take(longer)
+        values = extreme(values[:-width], values[width:])
+        width *= 2
+    return result

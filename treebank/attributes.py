@@ -1,0 +1,164 @@
+"""Every fact about a word that has a name, as an array over a shard's nodes.
+
+A key is a column (`lemma`), an item (`feats.Case`, `misc.SpaceAfter`, `sent.genre`), either of
+those on a multiword token (`token.form`), or one of NUMBERS, FLAGS and PLACES.
+"""
+
+import weakref
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from arcwise.treebank.arrays import Floats, Ints, Mask, where
+from arcwise.treebank.column import ABSENT, Column, Items
+from arcwise.treebank.formats import attribute_name
+from arcwise.treebank.geometry import Geometry
+
+if TYPE_CHECKING:
+    from arcwise.treebank.shard import Shard
+
+PLACES = ("file", "doc.id", "par.id")
+# What joins the members of a set: a feature's values, or the values of a repeated key.
+_SEPARATORS = {"feats": ",", "misc": "|", "sent": "\t"}
+
+
+class Attributes:
+    def __init__(self, shard: "Shard") -> None:
+        # A strong reference would be a cycle, and keep a finished shard's memory alive.
+        self._shard: Shard = weakref.proxy(shard)
+        self.graph, self._structure = shard.graph, shard.structure
+        self._columns = {attribute_name(column): column for column in shard.columns}
+        self._texts: dict[str, Column] = {}
+        self._numbers: dict[str, Floats] = {}
+        self._items: dict[str, Items] = {}
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        return Geometry(self.graph)
+
+    def text(self, key: str) -> Column:
+        if key not in self._texts:
+            self._texts[key] = self._read_text(key)
+        return self._texts[key]
+
+    def number(self, key: str) -> Floats:
+        """NaN where the attribute is absent, or is not a number."""
+        if key not in self._numbers:
+            if key in NUMBERS:
+                self._numbers[key] = NUMBERS[key](self)
+            else:
+                column = self.text(key)
+                self._numbers[key] = column.vocabulary.numbers.take(column.codes)
+        return self._numbers[key]
+
+    def flag(self, name: str) -> Mask:
+        return FLAGS[name](self)
+
+    def items(self, group: str) -> Items:
+        """The comments by sentence, or the items of FEATS or MISC by the column's code."""
+        if group not in self._items:
+            if group == "sent":
+                lines = self._shard.line_spans(self._structure.comment_line).packed()
+                body = lines.stripped(b"\r", left=False).partition(b"#")[1]
+                self._items[group] = Items.of(self._structure.comment_sentence, body)
+            else:
+                self._items[group] = Items.of(*self.text(group).vocabulary.spans().split(b"|"))
+        return self._items[group]
+
+    def of_sentences(self, key: str) -> Column:
+        """A comment's value for each sentence, and absence for `nowhere`."""
+        size = self.graph.sentence_count + 1
+        if key != "id":
+            return self.items("sent").column(key, _SEPARATORS["sent"], size)
+        return self.sentence_ids
+
+    @cached_property
+    def sentence_ids(self) -> Column:
+        """`sent_id`, else .cupt's `source_sent_id`, else the sentence's number in its file."""
+        ids = self.of_sentences("sent_id")
+        missing = where(ids.codes[:-1] == 0)
+        if not len(missing):
+            return ids
+        texts = np.array(ids.texts(), object)
+        source_ids = self.of_sentences("source_sent_id").take(missing)
+        numbers = self._shard.origins.sentence_numbers()[missing].astype(str)
+        texts[missing] = np.where(
+            source_ids.codes == 0, numbers, np.array(source_ids.texts(), object)
+        )
+        return Column.of_texts([*texts[:-1], None], _SEPARATORS["sent"])
+
+    def _read_text(self, key: str) -> Column:
+        graph, origins = self.graph, self._shard.origins
+        if key.startswith("token."):
+            group, _, name = key.removeprefix("token.").partition(".")
+            if not name:
+                return self._field(group, self._structure.range_line).take(graph.token)
+            group = f"token.{group}"
+        else:
+            group, _, name = key.partition(".")
+        if key in NUMBERS and key not in self._columns:
+            return Column.of_numbers(self.number(key))
+        if key == "file":
+            return origins.files(self._structure.node_line).placed(graph.rows[:-1], graph.size)
+        if key in PLACES:
+            return Column.of_texts([*origins.sections(group), None]).take(graph.sentence)
+        if group == "sent":
+            return self.of_sentences(name).take(graph.sentence)
+        if name:
+            whole, separator = self.text(group), _SEPARATORS[group.removeprefix("token.")]
+            return (
+                self.items(group).column(name, separator, len(whole.vocabulary)).take(whole.codes)
+            )
+        return self._shard.stored_column(key, lambda: self._field(key, self._structure.node_line))
+
+    def _field(self, key: str, lines: Ints) -> Column:
+        """A column of these lines, and one absent row after them."""
+        if key not in self._columns:
+            return Column.absent(len(lines) + 1)
+        spans = self._shard.lines.field(self._columns[key], lines.astype(np.intp))
+        column = Column.of_spans(spans, blank=None if key in ("form", "lemma") else ABSENT)
+        return Column(np.append(column.codes, np.zeros(1, column.codes.dtype)), column.vocabulary)
+
+    def _id(self) -> Floats:
+        graph, minor = self.graph, self._structure.empty_minor
+        ids = graph.rows - graph.first_word + 1.0
+        # 7.10 has to come after 7.9 and before 8.
+        tenths = self._structure.empty_major * 10.0 + np.minimum(minor, 9)
+        ids[graph.word_count : graph.nowhere] = tenths / 10 + np.maximum(minor - 9, 0) / 1e6
+        ids[graph.nowhere] = np.nan
+        return ids
+
+    def _head(self) -> Floats:
+        heads = self.number("id").take(self.graph.head)
+        heads[self.graph.is_root] = 0
+        return heads
+
+    def _distance(self) -> Floats:
+        ids = self.number("id")
+        distance: Floats = np.abs(ids - ids.take(self.graph.head))
+        return distance
+
+    def _length(self) -> Floats:
+        form = self.text("form")
+        return np.array([np.nan, *map(len, form.vocabulary.values[1:])]).take(form.codes)
+
+
+NUMBERS: dict[str, Callable[[Attributes], Floats]] = {
+    "id": Attributes._id,
+    "head": Attributes._head,
+    "distance": Attributes._distance,
+    "length": Attributes._length,
+    "depth": lambda of: of.geometry.depth,
+    "gap_degree": lambda of: of.geometry.gap_degree,
+    "sent.length": lambda of: np.append(of.graph.sentence_lengths, np.nan).take(of.graph.sentence),
+}
+
+FLAGS: dict[str, Callable[[Attributes], Mask]] = {
+    "root": lambda of: of.graph.is_root,
+    "empty": lambda of: of.graph.is_node ^ of.graph.is_word,
+    "multiword": lambda of: of.graph.token != of.graph.token[-1],
+    "nonprojective": lambda of: of.geometry.nonprojective,
+    "ill_nested": lambda of: of.geometry.ill_nested,
+}

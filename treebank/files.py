@@ -1,0 +1,63 @@
+"""Reads small text files, and replaces files so that no failure loses what they held."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from arcwise.treebank.errors import ArcwiseError, ReadError
+
+
+def read_text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as stream:
+            return stream.read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ReadError(path, line, "not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise ReadError(path, None, f"cannot be read: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """A stream whose bytes become the file only if the block ends well.
+
+    The file keeps its mode and owner, and a symbolic link stays a link to it.
+    """
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                yield device
+        else:
+            with _drafting(os.path.realpath(path)) as draft:
+                yield draft
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ArcwiseError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def _drafting(target: str) -> Iterator[BinaryIO]:
+    folder, name = os.path.split(target)
+    # Hidden, so that a draft left by a kill is never read as part of a treebank.
+    draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
+    old = os.stat(target) if os.path.exists(target) else None
+    if old and not os.access(target, os.W_OK):
+        raise PermissionError(0, "it is read-only")
+    mode = stat.S_IMODE(old.st_mode) if old else 0o666
+    try:
+        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if old:
+            with suppress(PermissionError, AttributeError):
+                os.chown(draft, old.st_uid, old.st_gid)
+            os.chmod(draft, mode)
+        os.replace(draft, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)

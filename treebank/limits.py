@@ -1,0 +1,10 @@
+"""The stated limits. `docs/limits.md` lists them for users."""
+
+SENTENCE_WORDS = 20_000
+LINE_BYTES = 1 << 20
+SENTENCE_BYTES = 32 << 20
+FORMULA_DEPTH = 60
+PATH_REPEATS = 10_000
+# Word combinations that one formula may try in one shard, and hold at a time.
+COMBINATIONS = 2_000_000_000
+TABLE_ROWS = 2_000_000

@@ -1,0 +1,108 @@
+"""Finds the lines of a buffer and the fields of each line."""
+
+import codecs
+from functools import cached_property
+
+import numpy as np
+
+from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, sorted_distinct, where
+from arcwise.treebank.formats import BOM
+from arcwise.treebank.spans import PADDING, Spans
+
+_TAB, _LINE_FEED = 9, 10
+# Small enough to stay in the processor's cache.
+_BLOCK_BYTES = 1 << 18
+
+
+class Lines:
+    """The lines of a padded buffer that ends in a line feed.
+
+    `text` leaves out each line's byte-order mark, line end and trailing spaces.
+    """
+
+    def __init__(self, buffer: Ints, columns: tuple[str, ...]) -> None:
+        self.buffer, self.columns = buffer, columns
+        self.breaks = where(buffer[:-PADDING] <= _LINE_FEED)
+        kinds = buffer.take(self.breaks)
+        self._nul_positions = NO_ROWS
+        if kinds.min() < _TAB:
+            self._nul_positions = self.breaks[kinds == 0]
+            self.breaks, kinds = self.breaks[kinds >= _TAB], kinds[kinds >= _TAB]
+        last_break = where(kinds == _LINE_FEED)
+        self.first_break = np.append(0, last_break[:-1] + 1)
+        self.tab_count = last_break - self.first_break
+        self.offsets = np.append(0, self.breaks.take(last_break) + 1)
+
+    def __len__(self) -> int:
+        return len(self.first_break)
+
+    @cached_property
+    def raw(self) -> Spans:
+        return Spans(self.buffer, self.offsets[:-1], self.offsets[1:] - 1)
+
+    @cached_property
+    def text(self) -> Spans:
+        start = self.raw.start.copy()
+        marks = where(self.buffer.take(start) == BOM[0])
+        start[marks[self.raw.take(marks).starts_with(BOM)]] += len(BOM)
+        return Spans(self.buffer, start, self.raw.end).stripped(b" \r", left=False)
+
+    @cached_property
+    def _first_byte(self) -> Ints:
+        return self.buffer.take(self.text.start)
+
+    @cached_property
+    def is_blank(self) -> Mask:
+        blank: Mask = self._first_byte <= ord(" ")
+        rows = where(blank)
+        blank[rows] = self.text.take(rows).stripped(b" \t\r").sizes == 0
+        return blank
+
+    @cached_property
+    def is_comment(self) -> Mask:
+        comment: Mask = self._first_byte == ord("#")
+        return comment
+
+    def field(self, column: str, lines: Ints) -> Spans:
+        """One column of lines that have all their columns."""
+        position, first = self.columns.index(column), self.first_break.take(lines)
+        start = (
+            self.breaks[position - 1 :].take(first) + 1 if position else self.text.start.take(lines)
+        )
+        if position < len(self.columns) - 1:
+            return Spans(self.buffer, start, self.breaks[position:].take(first))
+        return Spans(self.buffer, start, self.text.end.take(lines))
+
+    def line_at(self, positions: Ints) -> Ints:
+        return sorted_distinct(np.searchsorted(self.offsets, positions, side="right") - 1)
+
+    def with_nul(self) -> Ints:
+        return self.line_at(self._nul_positions)
+
+    def with_empty_field(self) -> Mask:
+        """Lines where a tab meets another tab or an end of the line."""
+        empty: Mask = (self._first_byte == _TAB) | (self.buffer.take(self.text.end - 1) == _TAB)
+        for start in range(0, len(self.buffer), _BLOCK_BYTES):
+            tabs = self.buffer[start : start + _BLOCK_BYTES + 1] == _TAB
+            doubled = tabs[1:] & tabs[:-1]
+            if doubled.any():
+                empty[self.line_at(where(doubled) + start)] = True
+        return empty
+
+    def not_utf8(self) -> Ints:
+        marks = np.arange(0, self.offsets[-1], _BLOCK_BYTES // 8)
+        cuts = [*self.line_at(marks).tolist(), len(self)]
+        bad = []
+        for first, stop in zip(cuts, cuts[1:], strict=False):
+            if not self._is_utf8(first, stop):
+                bad += [line for line in range(first, stop) if not self._is_utf8(line, line + 1)]
+        return np.array(bad, np.intp)
+
+    def _is_utf8(self, first: int, stop: int) -> bool:
+        try:
+            codecs.utf_8_decode(
+                self.buffer.data[self.offsets[first] : self.offsets[stop]], None, True
+            )
+        except UnicodeDecodeError:
+            return False
+        return True

@@ -1,0 +1,126 @@
+"""A run of whole sentences held as columns: the unit of memory and of parallel work."""
+
+import sys
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from arcwise.treebank import stored
+from arcwise.treebank.arrays import NO_ROWS, Ints, offsets
+from arcwise.treebank.attributes import Attributes
+from arcwise.treebank.cache import Cache, digest
+from arcwise.treebank.column import Column
+from arcwise.treebank.graph import Enhanced, Graph
+from arcwise.treebank.lines import Lines
+from arcwise.treebank.origin import Origin, Origins
+from arcwise.treebank.sources import Piece
+from arcwise.treebank.spans import PADDING, Spans
+from arcwise.treebank.structure import Fault, Structure, read_structure
+from arcwise.treebank.tokens import Deps
+
+# Raise the number whenever the same bytes would be read into different arrays.
+_CACHE_VERSION = f"1 {sys.byteorder} {unicodedata.unidata_version}"
+_WORTH_CACHING_BYTES = 1 << 20
+# Ends a piece's last line and sentence, whether or not the file did.
+_BETWEEN_PIECES = b"\n\n"
+
+
+class Excerpt(NamedTuple):
+    data: bytes
+    origin: Origin
+
+
+class Shard:
+    """The source bytes, and arrays that are derived from them when first needed."""
+
+    def __init__(
+        self, pieces: Sequence[Piece], cache: Cache | None = None, *, is_last: bool = True
+    ) -> None:
+        self.columns, self.is_last = pieces[0].columns, is_last
+        self.pieces = [piece._replace(data=None) for piece in pieces]
+        self.piece_offsets = offsets(np.array([p.size + len(_BETWEEN_PIECES) for p in pieces]))
+        self.buffer: Ints = np.empty(self.piece_offsets[-1] + PADDING, np.uint8)
+        self.buffer[-PADDING:] = 0
+        for piece, start in zip(pieces, self.piece_offsets.tolist(), strict=False):
+            end = start + piece.size
+            piece.read_into(self.buffer.data[start:end])
+            self.buffer.data[end : end + len(_BETWEEN_PIECES)] = _BETWEEN_PIECES
+
+        self._cache = cache if len(self.buffer) >= _WORTH_CACHING_BYTES else None
+        self.faults: list[Fault] = []
+        self.structure = Structure(*self._stored("structure", self._read_structure))
+        self.graph = Graph(self.structure)
+        self.origins = Origins(self)
+        self.attributes = Attributes(self)
+
+    @classmethod
+    def of_excerpts(cls, excerpts: Sequence[Excerpt], columns: tuple[str, ...]) -> "Shard":
+        """Sentences from elsewhere, which keep their places and their numbers."""
+        shard = cls([Piece(origin.file, columns, 0, len(data), data) for data, origin in excerpts])
+        shard.origins.starts = [origin for _, origin in excerpts]
+        return shard
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.buffer, self.columns)
+
+    def compact(self) -> None:
+        """Free the index of fields, which is larger than the text and quick to rebuild."""
+        self.__dict__.pop("lines", None)
+
+    def line_spans(self, lines: Ints) -> Spans:
+        """These lines as written, less the line feed."""
+        at = self.structure.line_offsets
+        return Spans(self.buffer, at.take(lines).astype(np.intp), at[1:].take(lines) - np.intp(1))
+
+    def sentence_bytes(self, sentences: Ints) -> list[bytes]:
+        """Each sentence's comments and tokens as written, with the last line's end."""
+        structure, data = self.structure, self.buffer.data
+        blocks = structure.sentence_block[sentences]
+        starts = structure.line_offsets[structure.block_first_line[blocks]].tolist()
+        ends = structure.line_offsets[structure.block_last_line[blocks] + 1].tolist()
+        return [bytes(data[start:end]) for start, end in zip(starts, ends, strict=True)]
+
+    def excerpts(self, sentences: Ints) -> list[Excerpt]:
+        return list(map(Excerpt, self.sentence_bytes(sentences), self.origins.of(sentences)))
+
+    def stored_column(self, name: str, build: Callable[[], Column]) -> Column:
+        if self._cache is None:
+            return build()
+        return stored.column_from(self._stored(name, lambda: stored.column_arrays(build())))
+
+    @cached_property
+    def enhanced(self) -> Enhanced:
+        node, head, *labels = self._stored("enhanced", self._read_enhanced)
+        return Enhanced(self.graph, node, head, stored.column_from(labels))
+
+    def _read_enhanced(self) -> list[Ints]:
+        if "deps" not in self.columns:
+            return [NO_ROWS, NO_ROWS, *stored.column_arrays(Column.absent(0))]
+        deps = Deps.of(self.lines.field("deps", self.structure.node_line))
+        sentence = self.graph.sentence.take(deps.node)
+        head = self.structure.nodes.rows_of(sentence, deps.heads.take(deps.item))
+        labels = Column.of_spans(deps.labels).take(deps.item)
+        return [deps.node.astype(np.int32), head.astype(np.int32), *stored.column_arrays(labels)]
+
+    def _read_structure(self) -> Structure:
+        structure, self.faults = read_structure(self.lines, self.piece_offsets)
+        if self.faults:
+            self._cache = None
+        return structure
+
+    @cached_property
+    def _content_key(self) -> str:
+        layout = f"{_CACHE_VERSION} {self.columns} {self.piece_offsets.tolist()}"
+        return digest(layout.encode(), self.buffer.data)
+
+    def _stored(self, name: str, build: Callable[[], Sequence[Ints]]) -> Sequence[Ints]:
+        if self._cache and (entry := self._cache.get(f"{self._content_key} {name}")):
+            return stored.unpack(entry)
+        arrays = build()
+        if self._cache:
+            self._cache.put(f"{self._content_key} {name}", stored.pack(arrays))
+        return arrays

@@ -1,0 +1,189 @@
+"""Finds the files behind paths, and cuts them into pieces at sentence boundaries."""
+
+import importlib
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
+from typing import IO, NamedTuple
+
+from arcwise.treebank import limits
+from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, format_suffix
+
+SHARD_BYTES = 8 << 20
+STDIN = "-"
+
+_PEEK_BYTES = 1 << 14
+# A blank line after a word's line. One after a comment ends no sentence.
+_SENTENCE_END = re.compile(rb"\n[^#\s\xef][^\n]*\n[ \t\r]*\n")
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_DECOMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
+
+
+class Piece(NamedTuple):
+    """Whole sentences of one file: a byte range of it, or the bytes if it cannot be sought."""
+
+    file: str
+    columns: tuple[str, ...]
+    offset: int
+    size: int
+    data: bytes | None = None
+
+    def read_into(self, target: memoryview) -> None:
+        if self.data is not None:
+            target[:] = self.data
+            return
+        with _naming_errors(self.file), open(self.file, "rb") as stream:
+            stream.seek(self.offset)
+            if stream.readinto(target) != self.size:
+                raise ReadError(self.file, None, "the file changed while it was being read")
+
+
+class Source:
+    """One file, or standard input."""
+
+    def __init__(self, path: str, input_format: str | None = None) -> None:
+        if input_format not in (None, *FORMATS):
+            raise ArcwiseError(f"unknown format {input_format!r}: use one of {', '.join(FORMATS)}")
+        self.path, self.input_format = path, input_format
+        self.name = "<stdin>" if path == STDIN else path
+        self.decompressor = _DECOMPRESSORS.get(os.path.splitext(path)[1].lower())
+        self.is_file = path != STDIN and os.path.isfile(path)
+        self.size = os.path.getsize(path) if self.is_file and not self.decompressor else None
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        with _naming_errors(self.name):
+            if self.is_file:
+                with self._open() as stream:
+                    beginning = stream.read(_PEEK_BYTES)
+            else:
+                beginning = self._pipe[1]
+        return columns_of(self.name, beginning, self.input_format)
+
+    def pieces(self) -> Iterator[Piece]:
+        with _naming_errors(self.name):
+            stream, beginning = (self._open(), b"") if self.is_file else self._pipe
+            with nullcontext() if self.path == STDIN else stream:
+                if self.size is None:
+                    yield from self._blocks(stream, beginning)
+                else:
+                    yield from self._ranges(stream, self.size)
+
+    @cached_property
+    def _pipe(self) -> tuple[IO[bytes], bytes]:
+        """A stream that can be opened only once, and what was read from it to learn its format."""
+        stream = self._open()
+        return stream, stream.read(_PEEK_BYTES)
+
+    def _open(self) -> IO[bytes]:
+        if self.path == STDIN:
+            return sys.stdin.buffer
+        opener = importlib.import_module(self.decompressor).open if self.decompressor else open
+        stream: IO[bytes] = opener(self.path, "rb")
+        return stream
+
+    def _ranges(self, stream: IO[bytes], size: int) -> Iterator[Piece]:
+        # Equal shards, so that the last does not keep one core busy alone.
+        step = size // -(-size // SHARD_BYTES) + 1 if size else 0
+        start = 0
+        while True:
+            stream.seek(start + step)
+            end = min(size, start + step + self._to_sentence_end(stream)[1])
+            yield Piece(self.name, self.columns, start, end - start)
+            if end == size:
+                return
+            start = end
+
+    def _blocks(self, stream: IO[bytes], rest: bytes) -> Iterator[Piece]:
+        offset = 0
+        while True:
+            block = stream.read(SHARD_BYTES)
+            tail, cut = self._to_sentence_end(stream)
+            data = b"".join([rest, block, tail[:cut]])
+            if offset and not data:
+                return
+            yield Piece(self.name, self.columns, offset, len(data), data)
+            if not data:
+                return
+            offset, rest = offset + len(data), tail[cut:]
+
+    def _to_sentence_end(self, stream: IO[bytes]) -> tuple[bytes, int]:
+        """Read on past the end of a sentence: the bytes, and where in them it ends."""
+        tail = b""
+        while more := stream.read(max(_PEEK_BYTES, len(tail))):
+            tail += more
+            if end := _SENTENCE_END.search(tail):
+                return tail, end.end()
+            if len(tail) >= limits.SENTENCE_BYTES:
+                cause = (
+                    f"no blank line in {limits.SENTENCE_BYTES >> 20} MB, the limit for a sentence"
+                )
+                raise ReadError(self.name, None, cause)
+        return tail, len(tail)
+
+
+class TextSource(Source):
+    def __init__(self, data: bytes, input_format: str | None = None) -> None:
+        super().__init__(STDIN, input_format)
+        self.name, self._data = "<text>", data
+
+    def _open(self) -> IO[bytes]:
+        return io.BytesIO(self._data)
+
+
+def find_sources(paths: Iterable[str], input_format: str | None = None) -> list[Source]:
+    """Each file once, in the order given. A folder stands for the treebank files below it."""
+    files: dict[str, str] = {}
+    for path in paths:
+        found = list(_treebank_files(path)) if os.path.isdir(path) else [path]
+        if not found:
+            raise ReadError(path, None, f"no treebank files ({', '.join(SUFFIXES)}) in this folder")
+        for file in found:
+            if file != STDIN and not os.path.exists(file):
+                raise ReadError(file, None, "no such file or folder")
+            files.setdefault(os.path.realpath(file), file)
+    return [Source(file, input_format) for file in files.values()]
+
+
+def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]]:
+    """The pieces of each shard, and whether it is the last. Small files share a shard."""
+    batch: list[Piece] = []
+    size = 0
+    for source in sources:
+        for piece in source.pieces():
+            if batch and (size + piece.size > SHARD_BYTES or piece.columns != batch[0].columns):
+                yield batch, False
+                batch, size = [], 0
+            batch.append(piece)
+            size += piece.size
+    if batch:
+        yield batch, True
+
+
+def _treebank_files(folder: str) -> Iterator[str]:
+    with _naming_errors(folder):
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        # UD repositories keep second copies of their sentences under not-to-release.
+        if entry.name.startswith(".") or entry.name == "not-to-release":
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _treebank_files(entry.path)
+        elif format_suffix(entry.name) in SUFFIXES:
+            yield entry.path
+
+
+@contextmanager
+def _naming_errors(file: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError:
+        raise
+    except Exception as error:  # Each decompressor has its own errors, with no common base.
+        cause = getattr(error, "strerror", None) or error
+        raise ReadError(file, None, f"cannot be read: {cause}") from error

@@ -1,0 +1,110 @@
+"""Works out which lines make which sentences and nodes, and each word's head."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arcwise.treebank.arrays import Ints, where
+from arcwise.treebank.faults import STAGES, Faults
+from arcwise.treebank.lines import Lines
+from arcwise.treebank.tokens import Nodes, Tokens
+
+_QUOTED_CHARACTERS = 60
+
+
+class Fault(NamedTuple):
+    line: int
+    code: str
+    cause: str
+    block: int
+
+
+class Structure(NamedTuple):
+    """Everything about a shard but its text. Lines count from 0 within the shard."""
+
+    line_offsets: Ints
+    node_line: Ints
+    head: Ints  # a row; -1 for the root and -2 for none
+    sentence_start: Ints
+    empty_sentence: Ints
+    empty_major: Ints
+    empty_minor: Ints
+    range_line: Ints
+    range_first: Ints  # rows
+    range_last: Ints
+    comment_line: Ints
+    comment_sentence: Ints
+    sentence_block: Ints  # blocks are all the sentences, the malformed ones too
+    block_first_line: Ints
+    block_last_line: Ints
+
+    @property
+    def nodes(self) -> Nodes:
+        return Nodes(self.sentence_start, self.empty_sentence, self.empty_major, self.empty_minor)
+
+
+def read_structure(lines: Lines, piece_offsets: Ints) -> tuple[Structure, list[Fault]]:
+    """The structure of the well-formed sentences, and the faults of the others by line."""
+    tokens = Tokens.of(lines)
+    first_line, last_line = tokens.line[tokens.first], tokens.line[tokens.last]
+    comments, comment_block = _comments(lines, last_line, piece_offsets)
+    np.minimum.at(first_line, comment_block, comments)
+
+    faults: list[Fault] = []
+    for stage in STAGES:
+        found = [f for kind in stage(tokens) for f in _described(kind, lines, last_line)]
+        if found:
+            faults += found
+            tokens = tokens.without(np.array([fault.block for fault in found]))
+
+    blocks = tokens.block[tokens.first]
+    kept = np.isin(comment_block, blocks)
+    _, first, last = tokens.ids.take(tokens.ranges)
+    before_first = tokens.nodes.sentence_start[tokens.sentence[tokens.ranges]] - 1
+    arrays = (
+        lines.offsets,
+        tokens.line.take(tokens.node_tokens),
+        tokens.head_rows,
+        *tokens.nodes,
+        tokens.line[tokens.ranges],
+        before_first + first,
+        before_first + last,
+        comments[kept],
+        np.searchsorted(blocks, comment_block[kept]),
+        blocks,
+        first_line,
+        last_line,
+    )
+    structure = Structure(*(array.astype(np.int32) for array in arrays))
+    return structure, sorted(faults, key=lambda fault: fault.line)
+
+
+def _comments(lines: Lines, last_line: Ints, piece_offsets: Ints) -> tuple[Ints, Ints]:
+    """The comments that belong to a sentence, and its block. Those that end a file have none."""
+    comments = where(lines.is_comment)
+    comments = comments[~lines.text.take(comments).starts_with(b"# global.columns")]
+    block = np.searchsorted(last_line, comments)
+    comments, block = comments[block < len(last_line)], block[block < len(last_line)]
+    pieces = np.searchsorted(
+        piece_offsets, lines.offsets[[comments, last_line[block]],], side="right"
+    )
+    return comments[pieces[0] == pieces[1]], block[pieces[0] == pieces[1]]
+
+
+def _described(faults: Faults, lines: Lines, last_line: Ints) -> list[Fault]:
+    if not len(faults.lines):
+        return []
+    described = []
+    # A comment straight after a sentence's last word spoils that sentence, not the next.
+    blocks = np.searchsorted(last_line, faults.lines - (faults.code == "misplaced-comment"))
+    texts = lines.text.take(faults.lines).texts()
+    for line, block, text in zip(faults.lines.tolist(), blocks.tolist(), texts, strict=True):
+        values = (value[:_QUOTED_CHARACTERS] for value in text.split("\t"))
+        fields = dict(zip(lines.columns, values, strict=False))
+        cause = (
+            faults.cause.format_map(fields)
+            if isinstance(faults.cause, str)
+            else faults.cause(fields, text)
+        )
+        described.append(Fault(line, faults.code, cause, block))
+    return described
