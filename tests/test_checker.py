@@ -1,0 +1,59 @@
+"""The columnar checker against the plain evaluator."""
+
+from random import Random
+from unittest.mock import patch
+
+import pytest
+from generators import Formulas, sentence
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import models
+
+import arcwise
+
+pytestmark = pytest.mark.filterwarnings("ignore::arcwise.ArcwiseWarning")
+KINDS = pytest.mark.parametrize(
+    "kind", [{}, {"broken": True}, {"enhanced": True}, {"broken": True, "enhanced": True}], ids=str
+)
+
+
+def assert_agree(text, formula):
+    matches = arcwise.Treebank.from_text(text).query(formula, empty_nodes=True)
+    found = [
+        (m.sentence.number, str(m.word_id), {name: str(word.id) for name, word in m.named.items()})
+        for m in matches
+    ]
+    expected = [
+        (number, node, model.nearest_first(ways, node)[0])
+        for number, model in enumerate(models(text))
+        for node in model.nodes
+        if (ways := model.ways(matches.query.written, node, {}))
+    ]
+    assert found == expected, f"{formula}\n{text}"
+
+
+@KINDS
+@given(st.integers(0, 2**64))
+def test_matches_and_named_words(kind, seed):
+    random = Random(seed)
+    text = "".join(sentence(random, **kind) for _ in range(4))
+    for depth in (2, 3, 4, 5):
+        assert_agree(text, Formulas(random).formula(depth=depth)[0])
+
+
+@given(st.integers(0, 2**64))
+def test_tables_built_in_batches(seed):
+    random = Random(seed)
+    text = "".join(sentence(random, enhanced=True, longest=4) for _ in range(25))
+    with patch("arcwise.treebank.limits.TABLE_ROWS", 150):
+        assert_agree(text, "x:* & somewhere y:* & " + Formulas(random).formula(("x", "y"), 3)[0])
+
+
+@KINDS
+@given(st.integers(0, 2**64))
+def test_shapes_of_longer_sentences(kind, seed):
+    random = Random(seed)
+    text = "".join(sentence(random, longest=12, **kind) for _ in range(2))
+    degree = f"gap_degree = {random.randint(0, 2)}"
+    for formula in ("nonprojective", "ill_nested", "<crossing> NOUN", "depth > 1", degree):
+        assert_agree(text, formula)
