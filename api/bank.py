@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from arcwise.matches import Matches
@@ -16,6 +15,7 @@ from arcwise.treebank.column import nfc
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
 from arcwise.treebank.formats import CONLLU, attribute_name, declaration
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.parallel import in_parallel
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.sources import TextSource, find_sources
@@ -40,7 +40,9 @@ def load(
     if not flat:
         raise ArcwiseError("load() needs a file or a folder")
     return Treebank.of_corpus(
-        Corpus(find_sources(map(os.fspath, flat), format), skip_bad=skip_bad, cache=cache)
+        Corpus(
+            find_sources([os.fspath(path) for path in flat], format), skip_bad=skip_bad, cache=cache
+        )
     )
 
 
@@ -92,7 +94,7 @@ class Treebank:
             warnings.warn(warning, ArcwiseWarning, stacklevel=2)
         return matches
 
-    @cached_property
+    @lazy
     def columns(self) -> set[str]:
         return {attribute_name(column) for shard in self.shards for column in shard.columns}
 
@@ -133,6 +135,12 @@ def _indexed(shard: Shard) -> Shard:
     attributes = shard.attributes
     for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
         _ = attributes.text(key).vocabulary.codes
-    _ = shard.graph.children, shard.graph.next, shard.graph.prev, attributes.geometry.preorder
+    _ = (
+        shard.graph.children,
+        shard.graph.next,
+        shard.graph.prev,
+        attributes.geometry.descendants_and_self,
+    )
+    _ = attributes.number("id"), attributes.items("feats")
     shard.compact()
     return shard

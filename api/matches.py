@@ -1,17 +1,17 @@
 """The result of a query."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
-from arcwise.query import exports, selection
+from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
 from arcwise.query.display import counted
-from arcwise.query.frequencies import Frequencies, Group, tally_hits
+from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Hits, Query
+from arcwise.query.lottery import Lottery
 from arcwise.sentence import Sentence, Word
 from arcwise.treebank.arrays import offsets
 from arcwise.treebank.errors import ArcwiseError
@@ -35,7 +35,7 @@ class Match(NamedTuple):
 
 
 class Matches(Sequence[Match]):
-    """The matching words in the order of the files. A `Match` is built only when it is asked for."""
+    """The matching words in the order of the files. Each `Match` is built on demand."""
 
     def __init__(self, query: Query, parts: list[Hits]) -> None:
         self.query, self.parts = query, parts
@@ -67,17 +67,17 @@ class Matches(Sequence[Match]):
         return "\n".join([*self[:10].concordance(), counted(len(self), "match")])
 
     def sample(self, count: int, seed: int | None = None) -> "Matches":
-        return Matches(self.query, selection.sample(self.parts, count, seed) or self[:0].parts)
+        """So many matches at random, in the order of the files."""
+        lottery = Lottery(count, seed)
+        return Matches(self.query, lottery.winners(map(lottery.draw, self.parts)))
 
     def by(self, *keys: str) -> Frequencies:
         """Counts by attributes, regex captures or formulas: `by("lemma", "s.Case")`."""
         parsed = self.query.keys(*keys)
         if not parsed:
             raise ArcwiseError("by() needs a key, such as 'lemma'")
-        counts = Counter[Group]()
-        for part in in_parallel(lambda hits: tally_hits(hits, parsed), filter(len, self.parts)):
-            counts.update(part)
-        return Frequencies([key.label for key in parsed], counts)
+        tallies = in_parallel(lambda hits: tally_hits(hits, parsed), filter(len, self.parts))
+        return Frequencies([key.label for key in parsed], tallies)
 
     def concordance(self, *show: str, context: int = CONTEXT, colour: bool = False) -> list[str]:
         keys = self.query.keys(*show)

@@ -1,13 +1,13 @@
 """One sentence, for those who want objects, and its conversions."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from arcwise.treebank.arrays import where
 from arcwise.treebank.formats import BOM, CONLLU
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Sentence:
         ids = self.shard.attributes.sentence_ids
         return str(ids.vocabulary.values[ids.codes[self.number]])
 
-    @cached_property
+    @lazy
     def words(self) -> list[Word]:
         start, stop = self.shard.graph.sentence_start[self.number : self.number + 2]
         return [Word(self.shard, node) for node in range(start, stop)]
@@ -128,7 +128,7 @@ class Sentence:
     def to_networkx(self, *, enhanced: bool = False) -> "nx.DiGraph[Any]":
         """Nodes are ids, with the columns as data. Arcs go from head to dependent, with `deprel`.
 
-        The enhanced graph is a `MultiDiGraph`, with the empty nodes. The artificial root is no node.
+        The enhanced graph is a `MultiDiGraph`, with the empty nodes. The root 0 is no node.
         """
         import networkx as nx
 

@@ -34,7 +34,7 @@ def values_of(texts: list[str], *, is_feature: bool = False) -> s.Values:
 
 
 class Atoms:
-    """`extra_columns` holds the error for each name that only a CoNLL-U Plus column could explain."""
+    """`extra_columns` has an error for each name that only a Plus column could explain."""
 
     def __init__(self, text: Text) -> None:
         self.text = text

@@ -81,6 +81,10 @@ class Checker:
         nodes = where(self.truth(guard(formula)))
         return marked(nodes.compress(self._at_points(formula, Points(nodes, {}))), graph.size)
 
+    def candidates(self, formula: s.Formula) -> Mask | None:
+        """The nodes at which the formula could hold, whatever its names are; None for all."""
+        return None if guard(formula) is s.TRUE else self.truth(guard(formula))
+
     def holds(self, formula: s.Formula, points: Points) -> Mask:
         """Whether the formula holds at each point."""
         if not formula.free and (

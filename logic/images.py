@@ -6,7 +6,7 @@ import numpy as np
 
 from arcwise.logic import syntax as s
 from arcwise.logic.simplify import is_columnar
-from arcwise.treebank.arrays import Ints, Mask, marked, offsets, sorted_distinct, spread, where
+from arcwise.treebank.arrays import Ints, Mask, marked, sorted_distinct, spread, where
 from arcwise.treebank.graph import Runs
 
 if TYPE_CHECKING:
@@ -36,11 +36,7 @@ def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
         case s.BELOW:
             return _closure(checker, s.CHILD, goal, None)
         case s.ABOVE:
-            _, start, stop = checker.geometry.descendants_and_self
-            rows = where(goal)
-            opened = np.bincount(start.take(rows), minlength=graph.size + 1)
-            opened -= np.bincount(stop.take(rows), minlength=graph.size + 1)
-            return (offsets(opened)[1:] > 0).take(checker.geometry.preorder)
+            return checker.geometry.below_any(where(goal))
         case s.Arc():
             source, target = steps.arcs(path)
             return marked(source.compress(goal.take(target)), graph.size)

@@ -40,7 +40,7 @@ def join(
             rows = where(related(checker, path, points, points.names[target]))
             return checker.ways(s.At(target, body), points.take(rows), keep, shown).via(rows)
         case s.Diamond(path, body):
-            pairs = follow(checker, path, points, checker.truth(guard(body)))
+            pairs = follow(checker, path, points, checker.candidates(body))
             ways = checker.ways(body, points.moved(*pairs), keep, shown).via(pairs.point)
             return ways if _names_its_word(body, keep) else _thinned(checker, ways, points, keep)
         case s.And():
@@ -62,7 +62,8 @@ def _names_its_word(body: s.Formula, keep: s.Names) -> bool:
 def _plan(formula: s.And, wanted: s.Names) -> tuple[list[s.Formula], s.Formula | None, s.Formula]:
     """The conjuncts that filter straight away, the first that binds a needed name, and the rest."""
     needed = wanted.union(*(part.free for part in formula.parts))
-    filters, later = [], []
+    filters: list[s.Formula] = []
+    later: list[s.Formula] = []
     for part in formula.parts:
         waits = not part.free.isdisjoint(formula.binds) or not needed.isdisjoint(part.binds)
         (later if waits else filters).append(part)
@@ -76,9 +77,7 @@ def _conjoined(
     checker: "Checker", formula: s.And, points: Points, keep: s.Names, shown: s.Names
 ) -> Ways:
     filters, first, rest = _plan(formula, keep | shown)
-    rows = where(checker.truth(guard(formula)).take(points.here))
-    for part in filters:
-        rows = rows.compress(checker.holds(part, points.take(rows)))
+    rows = _passing(checker, [guard(formula), *filters], points)
     if first is None:
         return Ways(rows, {})
     inner = points.take(rows)
@@ -91,6 +90,22 @@ def _conjoined(
     return ways.via(rows)
 
 
+def _passing(checker: "Checker", filters: list[s.Formula], points: Points) -> Ints:
+    rows, passes = None, None
+    for part in filters:
+        if part is s.TRUE:
+            continue
+        # Dropping the failed rows costs a copy of the table, so it waits until many have failed.
+        if passes is not None and (np.count_nonzero(passes) < len(passes) // 2 or part.depth > 2):
+            rows = where(passes) if rows is None else rows.compress(passes)
+            points, passes = points.take(where(passes)), None
+        met = checker.holds(part, points)
+        passes = met if passes is None else passes & met
+    if passes is None:
+        return np.arange(len(points.here))
+    return where(passes) if rows is None else rows.compress(passes)
+
+
 def _in_order(
     checker: "Checker", parts: tuple[s.Diamond, ...], points: Points, keep: s.Names, shown: s.Names
 ) -> Ways:
@@ -99,7 +114,7 @@ def _in_order(
     for index, part in enumerate(parts):
         live = keep.union(*(later.free for later in parts[index + 1 :]))
         standing = points.extended(ways)
-        pairs = follow(checker, part.path, standing, checker.truth(guard(part.body)))
+        pairs = follow(checker, part.path, standing, checker.candidates(part.body))
         position = checker.graph.position.take(pairs.node)
         onward = where(position > ways.names[_PREVIOUS].take(pairs.point))
         pairs, position = pairs.take(onward), position.take(onward)

@@ -1,5 +1,6 @@
 """Path evaluation from given points: which nodes does each one reach?"""
 
+from collections.abc import Callable
 from functools import reduce
 from operator import mul
 from typing import TYPE_CHECKING
@@ -108,7 +109,7 @@ def _along_runs(checker: "Checker", step: s.Path, here: Ints, goal: Mask | None)
     nodes, start, stop = checker.steps.runs(step)
     start, stop = start.take(here), stop.take(here)
     sizes = stop - start
-    if goal is not None and sizes.sum() > checker.graph.size:
+    if goal is not None and sizes.sum() > checker.graph.size // 2:
         # Thinning the runs first is cheaper than building every pair and then filtering.
         chosen = goal if nodes is None else goal.take(nodes)
         nodes, goal = where(chosen) if nodes is None else nodes.compress(chosen), None
@@ -154,29 +155,29 @@ def _merged(checker: "Checker", parts: list[Pairs]) -> Pairs:
 
 
 def _repeated(checker: "Checker", path: s.Repeat, points: Points) -> Pairs:
-    """Breadth first, with a flag for each point and each node of its sentence."""
-    slot, sentence_size = checker.graph.slots
-    base = offsets(sentence_size.take(points.here))
-    if base[-1] > 16 * limits.TABLE_ROWS:
-        raise TooManyRows(int(base[-1]) // 16)
-    seen = np.zeros(base[-1], bool)
-    only_down = all(link is s.CHILD or isinstance(link, s.Test) for link in links(path.path))
+    """Breadth first."""
+    steps = {link for link in links(path.path) if not isinstance(link, s.Test)}
+    # Straight up or down a tree, no route meets another or itself.
+    is_one_way = steps in ({s.CHILD}, {s.HEAD})
+    is_new = (
+        None if is_one_way and not checker.geometry.has_cycles else _first_visits(checker, points)
+    )
 
     def advanced(frontier: Pairs) -> Pairs:
         onward = follow(checker, path.path, points.moved(*frontier))
         pairs = Pairs(frontier.point.take(onward.point), onward.node)
-        return pairs if only_down or path.path is s.HEAD else _merged(checker, [pairs])
+        return pairs if is_one_way else _merged(checker, [pairs])
 
     frontier = Pairs(np.arange(len(points.here)), points.here)
     for _ in range(path.least):
         frontier = advanced(frontier) if len(frontier.point) else frontier
     found, total = [frontier], 0
-    for _ in range(len(slot) if path.most is None else path.most - path.least):
-        seen[base.take(frontier.point) + slot.take(frontier.node)] = True
+    if is_new:
+        is_new(frontier)
+    for _ in range(checker.graph.size if path.most is None else path.most - path.least):
         frontier = advanced(frontier)
-        frontier = frontier.take(
-            where(~seen.take(base.take(frontier.point) + slot.take(frontier.node)))
-        )
+        if is_new:
+            frontier = frontier.take(where(is_new(frontier)))
         if not len(frontier.point):
             break
         found.append(frontier)
@@ -184,3 +185,20 @@ def _repeated(checker: "Checker", path: s.Repeat, points: Points) -> Pairs:
         if total > limits.TABLE_ROWS:
             raise TooManyRows(2 * total)
     return _merged(checker, found)
+
+
+def _first_visits(checker: "Checker", points: Points) -> Callable[[Pairs], Mask]:
+    """Tells which pairs it has not been shown before, with a flag for each that there can be."""
+    slot, sentence_size = checker.graph.slots
+    base = offsets(sentence_size.take(points.here))
+    if base[-1] > 16 * limits.TABLE_ROWS:
+        raise TooManyRows(int(base[-1]) // 16)
+    unseen = np.ones(base[-1], bool)
+
+    def is_new(pairs: Pairs) -> Mask:
+        flags = base.take(pairs.point) + slot.take(pairs.node)
+        new = unseen.take(flags)
+        unseen[flags] = False
+        return new
+
+    return is_new

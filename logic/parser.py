@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from functools import cache
+from typing import Any
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -83,6 +84,11 @@ def span(node: Parsed | Token) -> tuple[int, int]:
     return node.meta.start_pos, node.meta.end_pos
 
 
+def acceptable(state: Any) -> set[str]:
+    """The terminals that an interactive parser could take next."""
+    return set(state.accepts()) if state else set()
+
+
 def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     content = text.content
     token = getattr(error, "token", None)
@@ -90,7 +96,7 @@ def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     start = (token.end_pos or 0) if token is not None and at_end else (error.pos_in_stream or 0)
     found = re.match(r"\w+|.?", content[start:])
     word = "" if at_end or not found else found[0]
-    accepted = error.interactive_parser.accepts() if error.interactive_parser else set()
+    accepted = acceptable(error.interactive_parser)
     advice = _advice(content[:start], content[start:] if word else "", word, accepted)
     cause = f"unexpected {word!r}" if word else "the formula ends too soon"
     return text.error(f"{cause}; {advice}", start, start + len(word))

@@ -15,6 +15,8 @@ AnyNode = TypeVar("AnyNode", bound=s.Node)
 _OPPOSITE = {s.CHILD: s.HEAD, s.NEXT: s.PREV, s.AFTER: s.BEFORE, s.BELOW: s.ABOVE}
 _OPPOSITE |= {back: forth for forth, back in _OPPOSITE.items()}
 _CLOSURE = {s.NEXT: s.AFTER, s.PREV: s.BEFORE, s.AFTER: s.AFTER, s.BEFORE: s.BEFORE}
+DESCENDANTS = s.Chain((s.BELOW, s.CHILD))
+COUNTED_BY_COLUMN = {s.CHILD, s.SIBLING, s.BELOW, DESCENDANTS, s.AFTER, s.BEFORE}
 memoised = lru_cache(maxsize=1 << 16)
 
 
@@ -77,6 +79,10 @@ def rebuilt(node: AnyNode, change: Callable[[Any], s.Node]) -> AnyNode:
     return type(node)(*map(changed, node.values)) if node.children else node
 
 
+def _flat(nodes: Iterable[AnyNode], kind: type[s.Or | s.Either | s.Both]) -> list[Any]:
+    return [part for node in nodes for part in (node.parts if isinstance(node, kind) else [node])]
+
+
 def sealed(formula: s.Formula) -> s.Formula:
     """The same truth, with no name left bound."""
     return s.Defined("", formula) if formula.binds else formula
@@ -104,7 +110,7 @@ def conjuncts(formula: s.Formula) -> tuple[s.Formula, ...]:
 def disjunction(parts: Iterable[s.Formula]) -> s.Formula:
     """Tests of one attribute become one test."""
     merged: dict[s.Node, s.Formula] = {}
-    for part in (p for part in parts for p in (part.parts if isinstance(part, s.Or) else [part])):
+    for part in _flat(parts, s.Or):
         key = part.attribute if isinstance(part, s.OneOf) else part
         earlier = merged.get(key)
         if isinstance(earlier, s.OneOf) and isinstance(part, s.OneOf):
@@ -153,9 +159,7 @@ def chain(paths: Iterable[s.Path]) -> s.Path:
 def _either(paths: Iterable[s.Path]) -> s.Path:
     """Alternatives that differ only in their last test take their steps once."""
     ends: dict[tuple[s.Formula, s.Path], list[s.Formula]] = {}
-    for path in (
-        p for path in paths for p in (path.parts if isinstance(path, s.Either) else [path])
-    ):
+    for path in _flat(paths, s.Either):
         before, steps, after = split_tests(path)
         ends.setdefault((before, steps), []).append(after)
     parts = [chain([s.Test(a), steps, s.Test(disjunction(b))]) for (a, steps), b in ends.items()]
@@ -164,9 +168,7 @@ def _either(paths: Iterable[s.Path]) -> s.Path:
 
 def _both(paths: Iterable[s.Path]) -> s.Path:
     before, steps, after = zip(*map(split_tests, paths), strict=True)
-    parts = dict.fromkeys(
-        p for path in steps for p in (path.parts if isinstance(path, s.Both) else [path])
-    )
+    parts = dict.fromkeys(_flat(steps, s.Both))
     middle = s.Both(tuple(parts)) if len(parts) > 1 else steps[0]
     return chain([s.Test(conjunction(before)), middle, s.Test(conjunction(after))])
 
@@ -175,7 +177,7 @@ def _closure(path: s.Path, least: int) -> s.Path:
     if isinstance(path, s.Step) and path in _CLOSURE:
         return _CLOSURE[path] if least else s.Either((s.SELF, _CLOSURE[path]))
     if path is s.CHILD:
-        return s.Chain((s.BELOW, s.CHILD)) if least else s.BELOW
+        return DESCENDANTS if least else s.BELOW
     if path is s.HEAD:
         return s.Chain((s.HEAD, s.ABOVE)) if least else s.ABOVE
     return s.Repeat(path, least, None)
@@ -220,6 +222,6 @@ def is_columnar(node: s.Node) -> bool:
     """Whether whole-column operations settle it, with no table of pairs of words."""
     if isinstance(node, s.Both | s.Polyadic | s.Name | s.At | s.Bind | s.Agree) or node.free:
         return False
-    if isinstance(node, s.Count) and split_tests(node.path)[1] is not s.CHILD:
+    if isinstance(node, s.Count) and split_tests(node.path)[1] not in COUNTED_BY_COLUMN:
         return False
     return all(map(is_columnar, node.children))

@@ -30,7 +30,9 @@ class Steps:
 
     def arcs(self, arc: s.Arc) -> tuple[Ints, Ints]:
         enhanced = self._shard.enhanced
-        heads, nodes = enhanced.arcs(arc.relations and having(enhanced.labels, arc.relations))
+        heads, nodes = enhanced.arcs(
+            having(enhanced.labels, arc.relations) if arc.relations else None
+        )
         return (nodes, heads) if arc.upward else (heads, nodes)
 
     def runs(self, step: s.Path) -> Runs:

@@ -4,15 +4,21 @@ Nodes are frozen and interned: equal nodes are one object, so they compare and h
 and a memo table shares the work on equal subformulas.
 """
 
+import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, dataclass_transform
 from weakref import WeakValueDictionary
 
+from arcwise.treebank import limits
+from arcwise.treebank.lazy import lazy
+
 Names = frozenset[str]
 NO_NAMES: Names = frozenset()
+
+# Each level of a formula can take a few dozen frames to simplify or to evaluate.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * limits.FORMULA_DEPTH))
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _interning = threading.RLock()
@@ -43,18 +49,18 @@ class Node(metaclass=_Interned):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.values))})"
 
-    @cached_property
+    @lazy
     def children(self) -> tuple["Node", ...]:
         items = (
             v for value in self.values for v in (value if isinstance(value, tuple) else [value])
         )
         return tuple(item for item in items if isinstance(item, Node))
 
-    @cached_property
+    @lazy
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
 
-    @cached_property
+    @lazy
     def binds(self) -> tuple[str, ...]:
         """The names that stay bound to the right of this node, in the order bound."""
         if not isinstance(self, And | Diamond | At | Bind | Polyadic):
@@ -62,7 +68,7 @@ class Node(metaclass=_Interned):
         own = (self.name,) if isinstance(self, Bind) else ()
         return own + tuple(name for child in self.children for name in child.binds)
 
-    @cached_property
+    @lazy
     def free(self) -> Names:
         """The names that this node uses and does not bind."""
         free = {self.name} if isinstance(self, Name | At | Attribute) and self.name else set()

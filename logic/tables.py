@@ -66,6 +66,8 @@ class Ways(NamedTuple):
         starts = run_starts(self.point)
         if starts.all():
             return self
+        if not self.names:
+            return Ways(self.point.compress(starts), {})
         rows = np.arange(len(self.point))
         if keys := [self.names[name] for name in by]:
             rows = _sorted_within(starts, keys)

@@ -6,7 +6,12 @@ import numpy as np
 
 from arcwise.logic import syntax as s
 from arcwise.logic.pairs import follow
-from arcwise.logic.simplify import conjunction, guard, split_tests
+from arcwise.logic.simplify import (
+    COUNTED_BY_COLUMN,
+    DESCENDANTS,
+    conjunction,
+    split_tests,
+)
 from arcwise.logic.tables import Points
 from arcwise.treebank.arrays import Floats, Ints, Mask, offsets
 from arcwise.treebank.column import Column
@@ -71,8 +76,12 @@ def _nodes(checker: "Checker", attribute: s.Attribute, points: Points) -> Ints:
 def _count(checker: "Checker", count: s.Count, points: Points) -> Ints:
     before, steps, after = split_tests(count.path)
     body = conjunction([after, count.body])
-    if body.free or steps not in (s.CHILD, s.SIBLING, s.BELOW, s.AFTER, s.BEFORE):
-        pairs = follow(checker, steps, points, checker.truth(guard(body)))
+    if steps is DESCENDANTS and not body.free:
+        # Everything below, less the word itself unless a cycle leads back to it.
+        own = checker.truth(body) & ~checker.geometry.on_cycle
+        counts = _count(checker, s.Count(s.BELOW, body), points) - _at(checker, own, points.here)
+    elif body.free or steps not in COUNTED_BY_COLUMN:
+        pairs = follow(checker, steps, points, checker.candidates(body))
         met = checker.holds(body, points.moved(*pairs))
         counts = np.bincount(pairs.point.compress(met), minlength=len(points.here))
     elif steps is s.CHILD:
@@ -81,7 +90,9 @@ def _count(checker: "Checker", count: s.Count, points: Points) -> Ints:
         nodes, start, stop = checker.steps.runs(steps)
         chosen = checker.truth(body)
         so_far = offsets(chosen if nodes is None else chosen.take(nodes))
-        counts = so_far.take(stop.take(points.here)) - so_far.take(start.take(points.here))
+        counts = so_far.take(_at(checker, stop, points.here)) - so_far.take(
+            _at(checker, start, points.here)
+        )
         if steps is s.SIBLING:
             counts -= chosen.take(points.here) & (counts > 0)
     return counts if before is s.TRUE else counts * checker.holds(before, points)

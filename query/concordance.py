@@ -72,7 +72,7 @@ def concordance(
     hits: Hits, show: Sequence[Key] = (), context: int = CONTEXT, colour: bool = False
 ) -> list[str]:
     files = hits.files
-    files = files.mapped(inert(file.replace("\n", r"\n")) for file in files.vocabulary.values)
+    files = files.mapped(map(inert, files.vocabulary.values))
     places = [
         f"{file}:{line}"
         for file, line in zip(files.texts(), hits.line_numbers.tolist(), strict=True)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from arcwise.logic import syntax as s
 from arcwise.logic.builder import Key
@@ -11,10 +12,12 @@ from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.column import ABSENT
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import BOM, declaration
+from arcwise.treebank.sources import Piece
 
 if TYPE_CHECKING:
     import polars as pl
 
+TABLES = ("tsv", "csv", "json", "jsonl")
 _PLACE = ("file", "line", "sent_id")
 
 
@@ -55,41 +58,64 @@ def _is_whole(term: s.Node, query: Query) -> bool:
     return isinstance(term, s.Count) or (isinstance(term, s.Number) and term.value.is_integer())
 
 
-def table_bytes(frames: Iterable["pl.DataFrame"], kind: str) -> Iterator[bytes]:
-    """The frames as one table in `tsv`, `csv`, `json` or `jsonl`."""
+class Table(NamedTuple):
+    heading: bytes
+    rows: bytes
+
+
+def table(rows: "pl.DataFrame", kind: str) -> Table:
+    """The frame in one of TABLES. JSON is one object a line, for `joined_tables` to punctuate."""
     import polars as pl
 
+    if kind in ("json", "jsonl"):
+        return Table(b"", rows.write_ndjson().encode())
+    if kind == "tsv":
+        flat = pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
+        rows = rows.with_columns(flat).rename(lambda name: re.sub(r"[\t\r\n]", " ", name))
+        write = partial(
+            pl.DataFrame.write_csv, separator="\t", quote_style="never", null_value=ABSENT
+        )
+    else:
+        # A spreadsheet would run a cell that starts like a formula.
+        rows = rows.with_columns(
+            pl.col(pl.String).str.replace(r"^([\t\r]|\s*[=+\-@][\s\S])", "'$1")
+        )
+        write = partial(pl.DataFrame.write_csv)
+    return Table(write(rows.clear()).encode(), write(rows, include_header=False).encode())
+
+
+def match_table(hits: Hits, show: Sequence[Key], kind: str) -> Table:
+    return table(frame(hits, show), kind)
+
+
+def joined_tables(parts: Iterable[Table], kind: str) -> Iterator[bytes]:
+    if kind != "json":
+        yield from (
+            part.rows if number else part.heading + part.rows for number, part in enumerate(parts)
+        )
+        return
     opened = False
-    for number, part in enumerate(frames):
-        if kind == "tsv":
-            flat = pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
-            part = part.with_columns(flat).rename(lambda name: re.sub(r"[\t\r\n]", " ", name))
-            text = part.write_csv(
-                include_header=not number, separator="\t", quote_style="never", null_value=ABSENT
-            )
-        elif kind == "csv":
-            # A spreadsheet would run a cell that starts like a formula.
-            as_text = pl.col(pl.String).str.replace(r"^([\t\r]|\s*[=+\-@][\s\S])", "'$1")
-            text = part.with_columns(as_text).write_csv(include_header=not number)
-        else:
-            text = part.write_ndjson()
-        if kind == "json" and text:
-            text = (",\n" if opened else "[\n") + text[:-1].replace("\n", ",\n")
+    for part in parts:
+        if part.rows:
+            yield (b",\n" if opened else b"[\n") + part.rows[:-1].replace(b"\n", b",\n")
             opened = True
-        yield text.encode()
-    if kind == "json":
-        yield b"\n]\n" if opened else b"[]\n"
+    yield b"\n]\n" if opened else b"[]\n"
 
 
-def sentence_bytes(stream: Iterable[Hits]) -> Iterator[bytes]:
+def sentences(hits: Hits) -> Piece:
     """Each sentence with a match, once, as it was written."""
+    texts = (data.removeprefix(BOM) for data in hits.shard.sentence_bytes(hits.sentences))
+    data = b"".join(text + (b"\r\n" if text.endswith(b"\r\n") else b"\n") for text in texts)
+    return Piece(hits.shard.pieces[0].file, hits.shard.columns, 0, len(data), data)
+
+
+def joined_sentences(parts: Iterable[Piece]) -> Iterator[bytes]:
     columns = None
-    for hits in filter(len, stream):
-        if columns is None:
-            columns = hits.shard.columns
-            yield declaration(columns)
-        if hits.shard.columns != columns:
-            file = hits.files.texts()[0]
-            raise ArcwiseError(f"{file} has other columns than the files before it; query it apart")
-        sentences = (data.removeprefix(BOM) for data in hits.shard.sentence_bytes(hits.sentences))
-        yield b"".join(data + (b"\r\n" if data.endswith(b"\r\n") else b"\n") for data in sentences)
+    for part in parts:
+        if part.data:
+            if columns not in (None, part.columns):
+                raise ArcwiseError(
+                    f"{part.file} has other columns than the files before it; take it separately"
+                )
+            yield (b"" if columns else declaration(part.columns)) + part.data
+            columns = part.columns

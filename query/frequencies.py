@@ -1,7 +1,7 @@
 """Counts of matches by the values of keys."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -44,7 +44,10 @@ class Frequencies(Mapping[str | Group | None, int]):
     Values are text, and None where absent.
     """
 
-    def __init__(self, labels: Sequence[str], counts: Counter[Group]) -> None:
+    def __init__(self, labels: Sequence[str], tallies: Iterable[Counter[Group]]) -> None:
+        counts = Counter[Group]()
+        for part in tallies:
+            counts.update(part)
         self.labels, self.total = list(labels), counts.total()
         ranked = sorted(counts.items(), key=lambda item: (-item[1], [v or "" for v in item[0]]))
         self.groups = dict(ranked)

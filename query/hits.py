@@ -1,7 +1,6 @@
 """A query, and its matches in one shard."""
 
 from collections.abc import Collection
-from functools import cached_property
 
 import numpy as np
 
@@ -12,8 +11,9 @@ from arcwise.logic.builder import Definitions, Key, parse_formula, parse_keys
 from arcwise.logic.checker import Checker
 from arcwise.logic.simplify import simplify
 from arcwise.logic.tables import Points
-from arcwise.treebank.arrays import Ints, run_starts, where
+from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 
@@ -62,16 +62,16 @@ class Hits:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def take(self, rows: Ints | slice) -> "Hits":
+    def take(self, rows: Ints | Mask | slice) -> "Hits":
         return Hits(self.query, self.shard, self.nodes[rows])
 
-    @cached_property
+    @lazy
     def named(self) -> dict[str, Ints]:
         return (
             Checker(self.shard).witnesses(self.query.core, self.nodes) if self.query.names else {}
         )
 
-    @cached_property
+    @lazy
     def sentence(self) -> Ints:
         return self.shard.graph.sentence.take(self.nodes)
 
@@ -80,12 +80,16 @@ class Hits:
         return self.sentence.compress(run_starts(self.sentence))
 
     @property
+    def lines(self) -> Ints:
+        return self.shard.structure.node_line.take(self.nodes)
+
+    @property
     def files(self) -> Column:
-        return self.shard.origins.files(self.shard.structure.node_line.take(self.nodes))
+        return self.shard.origins.files(self.lines)
 
     @property
     def line_numbers(self) -> Ints:
-        return self.shard.origins.line_numbers(self.shard.structure.node_line.take(self.nodes))
+        return self.shard.origins.line_numbers(self.lines)
 
     @property
     def sent_ids(self) -> Column:
@@ -105,9 +109,16 @@ class Hits:
         truth = checker.holds(simplify(key.value), points)
         return Column.of_texts(["false", "true"]).take(truth.astype(np.intp))
 
-    def detached(self) -> "Hits":
-        """The same matches in a shard of only their own sentences, so that the rest can go."""
-        old, sentences = self.shard.graph, self.sentences
-        shard = Shard.of_excerpts(self.shard.excerpts(sentences), self.shard.columns)
-        kept = where(np.isin(old.sentence, sentences))
-        return Hits(self.query, shard, np.searchsorted(kept, self.nodes))
+
+def detached(*parts: Hits) -> Hits:
+    """The same matches in one shard of only their own sentences, so that the rest can go."""
+    excerpts = [excerpt for hits in parts for excerpt in hits.shard.excerpts(hits.sentences)]
+    shard = Shard.of_excerpts(excerpts, parts[0].shard.columns)
+    opens = np.concatenate([run_starts(hits.sentence) for hits in parts])
+    lines = shard.origins.first_lines.take(np.cumsum(opens) - 1)
+    lines += np.concatenate(
+        [hits.lines - hits.shard.origins.first_lines.take(hits.sentence) for hits in parts]
+    )
+    node_at = np.zeros(len(shard.structure.line_offsets), np.intp)
+    node_at[shard.structure.node_line] = shard.graph.rows[:-1]
+    return Hits(parts[0].query, shard, node_at.take(lines))

@@ -28,25 +28,28 @@ class Unseen:
     """Shown each shard in turn, it keeps the mentions that none has had."""
 
     def __init__(self, nodes: Iterable[s.Node]) -> None:
-        self._missing = dict.fromkeys(mention for node in nodes for mention in _mentions(node))
+        self._missing = [*dict.fromkeys(mention for node in nodes for mention in _mentions(node))]
         self._candidates: dict[str, set[str]] = {}
 
-    def places(self) -> set[str]:
-        return {mention.place for mention in self._missing}
-
     def look(self, shard: Shard) -> None:
-        for place in self.places():
+        for place in {mention.place for mention in self._missing}:
             vocabulary = _vocabulary(shard, place)
-            wanted = [mention for mention in self._missing if mention.place == place]
-            for mention in wanted:
-                if _occurs(mention, vocabulary):
-                    del self._missing[mention]
-            candidates = self._candidates.setdefault(place, set())
-            if (
-                any(mention in self._missing for mention in wanted)
-                and len(candidates) < _MOST_CANDIDATES
-            ):
-                candidates.update(vocabulary.values[1:], *vocabulary.sets.values())
+            wanted = {mention for mention in self._missing if mention.place == place}
+            found = {mention for mention in wanted if _occurs(mention, vocabulary)}
+            self._missing = [mention for mention in self._missing if mention not in found]
+            if found != wanted:
+                self._offer(place, chain(vocabulary.values[1:], *vocabulary.sets.values()))
+
+    def merge(self, other: "Unseen") -> None:
+        """Take in what a copy of this has seen elsewhere."""
+        self._missing = [mention for mention in self._missing if mention in other._missing]
+        for place in {mention.place for mention in self._missing}:
+            self._offer(place, other._candidates.get(place, ()))
+
+    def _offer(self, place: str, values: Iterable[str]) -> None:
+        candidates = self._candidates.setdefault(place, set())
+        if len(candidates) < _MOST_CANDIDATES:
+            candidates.update(values)
 
     def warnings(self) -> list[str]:
         # A missing feature says enough; its values need no warnings of their own.

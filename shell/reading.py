@@ -22,7 +22,10 @@ def open_corpus(options: Namespace, paths: list[str] | None = None) -> Corpus:
         raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
     sources = find_sources(paths or [STDIN], options.input_format)
     skip_bad = getattr(options, "skip_bad", False)
-    return Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
+    corpus = Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
+    if "polars" not in sys.modules:
+        corpus.fork_workers()
+    return corpus
 
 
 def read_through(

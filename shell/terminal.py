@@ -66,7 +66,8 @@ def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[Output]:
 @contextmanager
 def progress(label: str, *, wanted: bool = True) -> Iterator[Callable[[float, float | None], None]]:
     """Call the result with how much is done, and of how much. A bar shows if the work is long."""
-    started, bars = time.monotonic(), []
+    started = time.monotonic()
+    bars: list[tuple[Any, Any]] = []
     with ExitStack() as stack:
 
         def advance(done: float, total: float | None) -> None:

@@ -32,13 +32,20 @@ def offsets(sizes: Ints) -> Ints:
 
 def owners(sizes: Ints) -> Ints:
     """The number of its run, for each item of consecutive runs."""
-    return np.repeat(np.arange(len(sizes)), sizes)
+    return _owners(offsets(sizes))
+
+
+def _owners(bounds: Ints) -> Ints:
+    # np.repeat is several times slower on short runs.
+    counts = np.bincount(bounds[1:], minlength=1)[:-1]
+    return np.cumsum(counts, out=counts)
 
 
 def spread(start: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     """Every integer of each range, as (number of the range, integer)."""
-    owner = owners(sizes)
-    items = (start - offsets(sizes)[:-1]).take(owner)
+    bounds = offsets(sizes)
+    owner = _owners(bounds)
+    items = (start - bounds[:-1]).take(owner)
     items += np.arange(len(items))
     return owner, items
 

@@ -6,7 +6,6 @@ those on a multiword token (`token.form`), or one of NUMBERS, FLAGS and PLACES.
 
 import weakref
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,9 @@ from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import ABSENT, Column, Items
 from arcwise.treebank.formats import attribute_name
 from arcwise.treebank.geometry import Geometry
+from arcwise.treebank.graph import Graph
+from arcwise.treebank.lazy import lazy
+from arcwise.treebank.structure import Structure
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
@@ -28,13 +30,14 @@ class Attributes:
     def __init__(self, shard: "Shard") -> None:
         # A strong reference would be a cycle, and keep a finished shard's memory alive.
         self._shard: Shard = weakref.proxy(shard)
-        self.graph, self._structure = shard.graph, shard.structure
+        self.graph: Graph = shard.graph
+        self._structure: Structure = shard.structure
         self._columns = {attribute_name(column): column for column in shard.columns}
         self._texts: dict[str, Column] = {}
         self._numbers: dict[str, Floats] = {}
         self._items: dict[str, Items] = {}
 
-    @cached_property
+    @lazy
     def geometry(self) -> Geometry:
         return Geometry(self.graph)
 
@@ -74,7 +77,7 @@ class Attributes:
             return self.items("sent").column(key, _SEPARATORS["sent"], size)
         return self.sentence_ids
 
-    @cached_property
+    @lazy
     def sentence_ids(self) -> Column:
         """`sent_id`, else .cupt's `source_sent_id`, else the sentence's number in its file."""
         ids = self.of_sentences("sent_id")
@@ -123,7 +126,7 @@ class Attributes:
 
     def _id(self) -> Floats:
         graph, minor = self.graph, self._structure.empty_minor
-        ids = graph.rows - graph.first_word + 1.0
+        ids: Floats = graph.rows - graph.first_word + 1.0
         # 7.10 has to come after 7.9 and before 8.
         tenths = self._structure.empty_major * 10.0 + np.minimum(minor, 9)
         ids[graph.word_count : graph.nowhere] = tenths / 10 + np.maximum(minor - 9, 0) / 1e6

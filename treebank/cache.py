@@ -33,6 +33,9 @@ class Cache:
         self._room: int | None = None
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Cache, (self.folder, self.capacity >> 20)
+
     def get(self, key: str) -> memoryview | None:
         with suppress(OSError):
             with open(self._path(key), "rb") as stream:

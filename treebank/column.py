@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, owners, run_starts, where
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
 
 if TYPE_CHECKING:
@@ -29,43 +29,55 @@ class Vocabulary:
     With a separator a value is a set, such as `Acc,Dat`.
     """
 
-    def __init__(self, values: list[str], separator: str = "") -> None:
-        self.values, self.separator = values, separator
+    def __init__(self, text: str, separator: str = "") -> None:
+        """`text` has the values from code 1 on, each followed by a line feed."""
+        self.text, self.separator = f"\n{text}", separator
+        self._size = self.text.count("\n")
 
     def __len__(self) -> int:
-        return len(self.values)
+        return self._size
 
-    @cached_property
+    @lazy
+    def values(self) -> list[str]:
+        return f"{ABSENT}{self.text}".split("\n")[:-1]
+
+    @lazy
     def codes(self) -> dict[str, int]:
         return dict(zip(self.values[1:], range(1, len(self)), strict=True))
 
-    @cached_property
+    def code(self, value: str) -> int:
+        """0 if the value does not occur. A search of the text is cheaper than `codes`."""
+        if "codes" in self.__dict__:
+            return self.codes.get(value, 0)
+        return self.text.count("\n", 0, self.text.find(f"\n{value}\n") + 1)
+
+    @lazy
     def series(self) -> "pl.Series":
         import polars as pl
 
         return pl.Series([None, *self.values[1:]], dtype=pl.String)
 
-    @cached_property
+    @lazy
     def numbers(self) -> Floats:
         return np.array(
             [value if _NUMBER.fullmatch(value) else "nan" for value in self.values], float
         )
 
     def spans(self) -> Spans:
-        return Spans.of(self.values)
+        return Spans.of_lines(f"{ABSENT}{self.text}".encode())
 
     def split(self, value: str) -> list[str]:
         return value.split(self.separator) if self.separator else [value]
 
-    @cached_property
+    @lazy
     def sets(self) -> dict[int, list[str]]:
         """The values with more than one member, by code."""
-        if not self.separator:
+        if not self.separator or self.separator not in self.text:
             return {}
         several = (code for code, value in enumerate(self.values) if self.separator in value)
         return {code: self.split(self.values[code]) for code in several}
 
-    @cached_property
+    @lazy
     def members(self) -> "Column":
         """The members of `sets`, one after another."""
         return Column.of_texts(list(chain.from_iterable(self.sets.values())))
@@ -86,7 +98,11 @@ class Vocabulary:
         wanted, prefixes = exact | families, tuple(f"{family}:" for family in families)
 
         def test(vocabulary: Vocabulary) -> Mask:
-            codes = [vocabulary.codes[value] for value in vocabulary.codes.keys() & wanted]
+            codes = [
+                *map(
+                    vocabulary.code, vocabulary.codes.keys() & wanted if len(wanted) > 8 else wanted
+                )
+            ]
             passes = marked(np.array(codes, np.intp), len(vocabulary))
             if prefixes:
                 passes |= np.array([value.startswith(prefixes) for value in vocabulary.values])
@@ -104,32 +120,36 @@ class Column(NamedTuple):
 
     @classmethod
     def absent(cls, size: int) -> "Column":
-        return cls(np.zeros(size, np.uint8), Vocabulary([ABSENT]))
+        return cls(np.zeros(size, np.uint8), Vocabulary(""))
 
     @classmethod
     def of_texts(cls, texts: Sequence[str | None], separator: str = "") -> "Column":
         distinct = dict.fromkeys(chain([None], texts))
         index = dict(zip(distinct, range(len(distinct)), strict=True))
         codes = np.fromiter(map(index.__getitem__, texts), _code_type(len(index)), len(texts))
-        return cls(codes, Vocabulary([ABSENT if v is None else v for v in index], separator))
+        values = [value for value in index if value is not None]
+        text = "\n".join([*values, ""])
+        if text.count("\n") > len(values):  # Only a file's name can hold a line feed.
+            text = "".join(value.replace("\n", r"\n") + "\n" for value in values)
+        return cls(codes, Vocabulary(text, separator))
 
     @classmethod
     def of_spans(cls, spans: Spans, separator: str = "", *, blank: str | None = ABSENT) -> "Column":
         """Values as they compare: in NFC and without spaces around them. `blank` is absent."""
         codes, distinct = spans.distinct()
         text = distinct.joined().decode()
-        if text.startswith(" ") or " \n" in text or "\n " in text or nfc(text) != text:
+        if _has_edge_space(text) or not unicodedata.is_normalized("NFC", text):
             tidy = [value.strip(" ") or value for value in nfc(text).split("\n")[:-1]]
             merged = cls.of_texts([None if value == blank else value for value in tidy], separator)
             return merged.take(codes)
-        values = text.split("\n")[:-1]
-        recode = np.arange(1, len(values) + 1, dtype=_code_type(len(values) + 1))
-        if blank in values:
-            position = values.index(blank)
-            del values[position]
+        recode = np.arange(1, len(distinct) + 1, dtype=_code_type(len(distinct) + 1))
+        at = -1 if blank is None else f"\n{text}".find(f"\n{blank}\n")
+        if at >= 0:
+            position = text.count("\n", 0, at)
             recode[position:] -= 1
             recode[position] = 0
-        return cls(recode.take(codes), Vocabulary([ABSENT, *values], separator))
+            text = text[:at] + text[text.index("\n", at) + 1 :]
+        return cls(recode.take(codes), Vocabulary(text, separator))
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Column":
@@ -225,6 +245,10 @@ class Items(NamedTuple):
     def column(self, key: str, separator: str, size: int) -> Column:
         rows = where(self.keys.equal_to(key))
         return Column.of_spans(self.values.take(rows), separator).gathered(self.owner[rows], size)
+
+
+def _has_edge_space(lines: str) -> bool:
+    return " " in lines and (lines.startswith(" ") or " \n" in lines or "\n " in lines)
 
 
 def _code_type(count: int) -> np.dtype[np.unsignedinteger]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from arcwise.treebank.cache import DEFAULT_MEGABYTES, Cache, user_folder
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.formats import attribute_name
-from arcwise.treebank.parallel import in_parallel
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import Piece, Source, shard_pieces
+from arcwise.treebank.sources import SHARD_BYTES, Source, shard_pieces
+from arcwise.treebank.workers import Processes, Threads
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,7 @@ class Corpus:
         cache: bool = True,
         jobs: int | None = None,
     ) -> None:
-        self.sources, self.skip_bad, self.jobs = sources, skip_bad, jobs
+        self.sources, self.skip_bad, self.workers = sources, skip_bad, Threads(jobs)
         # What comes down a pipe is unlikely to come again.
         self._cache = _user_cache() if cache and all(source.is_file for source in sources) else None
         self.skipped = self.bytes_read = 0
@@ -42,22 +43,33 @@ class Corpus:
         sizes = [source.size for source in self.sources if source.size is not None]
         return sum(sizes) if len(sizes) == len(self.sources) else None
 
-    def shards(self) -> Iterator[Shard]:
-        self.skipped = self.bytes_read = 0
-        end = None
-        for shard in in_parallel(self._read, shard_pieces(self.sources), self.jobs):
-            end = shard.origins.follow(end)
-            if not self.skip_bad:
-                refuse_faults(shard)
-            self.skipped += len(shard.structure.block_first_line) - shard.graph.sentence_count
-            self.bytes_read += sum(piece.size for piece in shard.pieces)
-            yield shard
-
-    def _read(self, batch: tuple[list[Piece], bool]) -> Shard:
-        return Shard(batch[0], self._cache, is_last=batch[1])
+    def fork_workers(self) -> None:
+        """Use processes for the next pass, if there is work enough to repay starting them."""
+        files = (source.path for source in self.sources if source.is_file)
+        size = self.total_bytes or 8 * sum(map(os.path.getsize, files))
+        if Processes.available and self.workers.jobs > 1 and size > 1.5 * SHARD_BYTES:
+            self.workers = Processes(min(self.workers.jobs, -(-size // SHARD_BYTES)))
 
     def map(self, function: Callable[[Shard], Result]) -> Iterator[Result]:
-        return in_parallel(function, self.shards(), self.jobs)
+        """The function's result for each shard, in order, using all the cores."""
+        self.skipped = self.bytes_read = 0
+        batches = shard_pieces(self.sources)
+        readers = (partial(Shard, pieces, self._cache, is_last=last) for pieces, last in batches)
+        for result, skipped, size in self.workers.map(
+            partial(_checked, function, self.skip_bad), readers
+        ):
+            self.skipped += skipped
+            self.bytes_read += size
+            yield result
+
+
+def _checked(
+    function: Callable[[Shard], Result], skip_bad: bool, shard: Shard
+) -> tuple[Result, int, int]:
+    if not skip_bad:
+        refuse_faults(shard)
+    skipped = len(shard.structure.block_first_line) - shard.graph.sentence_count
+    return function(shard), skipped, sum(piece.size for piece in shard.pieces)
 
 
 def refuse_faults(shard: Shard) -> None:

@@ -139,7 +139,7 @@ def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
     if lines.columns == CONLLX:
         has_deps = lines.field("phead", tokens.line).partition(b":")[1].sizes > 0
         has_misc = lines.field("pdeprel", tokens.line).partition(b"=")[1].sizes > 0
-        cause = "read as CoNLL-X, but this line has DEPS or MISC; use --from conllu, or rename it .conllu"
+        cause = "read as CoNLL-X, but has DEPS or MISC; use --from conllu, or rename it .conllu"
         yield Faults("invalid-line", tokens.line[has_deps | has_misc], cause)
 
 

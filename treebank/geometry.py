@@ -1,7 +1,6 @@
 """Depth, dominance, crossing arcs and gaps, for trees and for broken trees alike."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from arcwise.treebank.arrays import (
     where,
 )
 from arcwise.treebank.graph import Graph, Runs
+from arcwise.treebank.lazy import lazy
 
 
 class Geometry:
@@ -32,7 +32,8 @@ class Geometry:
         self.leader = graph.rows
         self.on_cycle: Mask = np.zeros(graph.size, bool)
         self.level, beyond = self._sum_upwards(np.ones(graph.size, np.int32))
-        if (beyond != graph.nowhere).any():
+        self.has_cycles = bool((beyond != graph.nowhere).any())
+        if self.has_cycles:
             self._cut_cycles(beyond)
             self.level, _ = self._sum_upwards(np.ones(graph.size, np.int32))
 
@@ -57,7 +58,7 @@ class Geometry:
         self.leader = np.where(self.on_cycle, first, graph.rows)
         self.parent = np.where(self.on_cycle & (first == graph.rows), graph.nowhere, graph.head)
 
-    @cached_property
+    @lazy
     def depth(self) -> Floats:
         """Steps up to a root; absent where the heads lead to none."""
         depth = self.level - 1.0
@@ -67,7 +68,7 @@ class Geometry:
         depth[loose] = np.nan
         return depth
 
-    @cached_property
+    @lazy
     def _preorder(self) -> tuple[Ints, Ints, Ints]:
         """Each node's number in a walk down the forest, and the range of numbers it dominates."""
         parent, nowhere = self.parent, self.graph.nowhere
@@ -82,12 +83,19 @@ class Geometry:
         step = np.empty(len(parent), np.int32)
         step[by_parent] = ahead[:-1] - ahead.take(eldest.take(parent.take(by_parent))) + 1
         number = self._sum_upwards(step)[0] - 1
+        number = number.astype(np.intp)
         number[nowhere] = nowhere
+        if self.leader is self.graph.rows:
+            return number, number, number + size
         return number, number.take(self.leader), (number + size).take(self.leader)
 
-    @property
-    def preorder(self) -> Ints:
-        return self._preorder[0]
+    def below_any(self, uppers: Ints) -> Mask:
+        """True at these nodes and below them."""
+        number, start, stop = self._preorder
+        furthest = np.zeros(len(number), np.int32)
+        furthest[start.take(uppers)] = stop.take(uppers)
+        below: Mask = np.maximum.accumulate(furthest).take(number) > number
+        return below
 
     def dominates(self, upper: Ints, lower: Ints) -> Mask:
         """Whether each lower node is the upper one or below it."""
@@ -95,14 +103,14 @@ class Geometry:
         at = number.take(lower)
         return (start.take(upper) <= at) & (at < stop.take(upper))
 
-    @cached_property
+    @lazy
     def descendants_and_self(self) -> Runs:
         number, start, stop = self._preorder
         nodes = np.empty_like(self.graph.rows)
         nodes[number] = self.graph.rows
         return Runs(nodes, start, stop)
 
-    @cached_property
+    @lazy
     def _long_arcs(self) -> tuple[Ints, Ints, Ints]:
         """The words with another word between them and their head, and their arcs' two ends."""
         head = self.graph.head
@@ -117,9 +125,10 @@ class Geometry:
         outside |= range_extreme(np.maximum, greatest, left + 1, right) > high
         return marked(words[outside], self.graph.size)
 
-    @cached_property
+    @lazy
     def nonprojective(self) -> Mask:
         number, start, stop = self._preorder
+        number = number.astype(np.int32)
         heads = self.graph.head.take(self._long_arcs[0])
         return self._reaches_outside(number, number, start.take(heads), stop.take(heads) - 1)
 
@@ -133,11 +142,11 @@ class Geometry:
         np.maximum.at(greatest, lefts, rights)
         return self._reaches_outside(least, greatest, left, right)
 
-    @cached_property
+    @lazy
     def crossed(self) -> Mask:
         return self.crossed_by(self.graph.is_word)
 
-    @cached_property
+    @lazy
     def crossing_candidates(self) -> Runs:
         """From each crossed word to all the crossed words of its sentence."""
         rank = offsets(self.crossed)
@@ -165,7 +174,7 @@ class Geometry:
             yield nodes
             nodes = self.parent.take(nodes)
 
-    @cached_property
+    @lazy
     def gap_degree(self) -> Floats:
         """A subtree has one stretch for each of its words whose left neighbour is outside it."""
         graph = self.graph
@@ -174,7 +183,7 @@ class Geometry:
             np.add.at(stretches, nodes, 1.0)
         return np.where(graph.is_word, stretches.take(self.leader) - 1, np.nan)
 
-    @cached_property
+    @lazy
     def ill_nested(self) -> Mask:
         """Disjoint subtrees interleave just when an arc in one crosses an arc in the other."""
         head = self.graph.head

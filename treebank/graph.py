@@ -4,13 +4,13 @@ An array over nodes has a row for each word, then for each empty node, and last 
 `nowhere`, at which nothing holds. A missing head points there, so lookups need no special case.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, owners, spread, stable_order, where
 from arcwise.treebank.column import Column
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.structure import Structure
 
 
@@ -40,33 +40,33 @@ class Graph:
         """An array over words, extended to all rows."""
         return np.append(values, np.full(self.size - self.word_count, otherwise, values.dtype))
 
-    @cached_property
+    @lazy
     def rows(self) -> Ints:
         return np.arange(self.size)
 
-    @cached_property
+    @lazy
     def is_node(self) -> Mask:
         return ~marked(np.array([self.nowhere]), self.size)
 
-    @cached_property
+    @lazy
     def is_word(self) -> Mask:
         return self.over_words(np.ones(self.word_count, bool), False)
 
-    @cached_property
+    @lazy
     def is_root(self) -> Mask:
         return self.over_words(self._structure.head == -1, False)
 
-    @cached_property
+    @lazy
     def head(self) -> Ints:
         head = self.over_words(self._structure.head.astype(np.intp), -1)
         head[head < 0] = self.nowhere
         return head
 
-    @cached_property
+    @lazy
     def sentence_lengths(self) -> Ints:
         return np.diff(self.sentence_start)
 
-    @cached_property
+    @lazy
     def sentence(self) -> Ints:
         """Each row's sentence. `nowhere` has one of its own, after the last."""
         parts = (
@@ -76,69 +76,69 @@ class Graph:
         )
         return np.concatenate(parts)
 
-    @cached_property
+    @lazy
     def first_word(self) -> Ints:
         return self.sentence_start.take(self.sentence)
 
-    @cached_property
+    @lazy
     def sentence_stop(self) -> Ints:
         return np.append(self.sentence_start[1:], self.word_count).take(self.sentence)
 
-    @cached_property
+    @lazy
     def _empty_position(self) -> Ints:
         """For each empty node, the row of the word that it comes before."""
         structure = self._structure
         position: Ints = self.sentence_start[structure.empty_sentence] + structure.empty_major
         return position
 
-    @cached_property
+    @lazy
     def after(self) -> Runs:
         start = np.concatenate(
             [self.rows[1 : self.word_count + 1], self._empty_position, [self.word_count]]
         )
         return Runs(None, start, self.sentence_stop)
 
-    @cached_property
+    @lazy
     def before(self) -> Runs:
         stop = np.concatenate(
             [self.rows[: self.word_count], self._empty_position, [self.word_count]]
         )
         return Runs(None, self.first_word, stop)
 
-    @cached_property
+    @lazy
     def anywhere(self) -> Runs:
         return Runs(None, self.first_word, self.sentence_stop)
 
-    @cached_property
+    @lazy
     def next(self) -> Ints:
         return np.where(self.after.start < self.after.stop, self.after.start, self.nowhere)
 
-    @cached_property
+    @lazy
     def prev(self) -> Ints:
         return np.where(self.before.start < self.before.stop, self.before.stop - 1, self.nowhere)
 
-    @cached_property
+    @lazy
     def children(self) -> Runs:
         attached = where(self.head != self.nowhere)
         return Runs.of_arcs(self.head.take(attached), attached, self.size)
 
-    @cached_property
+    @lazy
     def siblings_and_self(self) -> Runs:
         nodes, start, stop = self.children
         return Runs(nodes, start.take(self.head), stop.take(self.head))
 
-    @cached_property
+    @lazy
     def position(self) -> Ints:
         """A number that puts all nodes in the file's order."""
-        return np.append(self._structure.node_line, np.iinfo(np.int32).max)
+        return np.concatenate([self._structure.node_line, [len(self._structure.line_offsets)]])
 
-    @cached_property
+    @lazy
     def place(self) -> Ints:
         """Distances in half words, an empty node lying midway between its neighbours."""
         place: Ints = self.after.start + self.before.stop
         return place
 
-    @cached_property
+    @lazy
     def slots(self) -> tuple[Ints, Ints]:
         """Each node's number within its sentence, and how many nodes that sentence has."""
         empty_sentence = self._structure.empty_sentence
@@ -147,7 +147,7 @@ class Graph:
         slot[self.word_count : self.nowhere] = self.sentence_lengths[empty_sentence] + rank
         return slot, np.bincount(self.sentence).take(self.sentence)
 
-    @cached_property
+    @lazy
     def token(self) -> Ints:
         """The number of each word's multiword token; the count of such tokens where it has none."""
         first, last = self._structure.range_first, self._structure.range_last

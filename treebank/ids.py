@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.spans import Spans
 
 _ID = re.compile(r"(0|[1-9][0-9]{0,8})(?:([-.])([1-9][0-9]{0,8}))?")
@@ -30,9 +30,19 @@ class Ids(NamedTuple):
 
     @classmethod
     def of(cls, spans: Spans) -> "Ids":
-        codes, distinct = spans.distinct()
-        kind, major, minor = np.array([*map(_read, distinct.texts())], np.int32).reshape(-1, 3).T
-        return cls(kind.astype(np.int8).take(codes), major.take(codes), minor.take(codes))
+        # Nearly all are one or two digits, which arithmetic reads faster than a dictionary.
+        zero, sizes = np.uint8(ord("0")), spans.sizes
+        tens, units = spans.buffer.take(spans.start) - zero, spans.buffer.take(spans.end - 1) - zero
+        is_long = sizes == 2
+        plain = (units < 10) & ((sizes == 1) | is_long & (tens > 0) & (tens < 10))
+        major = (tens * np.uint8(10) * is_long + units).astype(np.int32)
+        ids = cls(np.full(len(major), Kind.WORD, np.int8), major, np.zeros_like(major))
+        others = where(~plain)
+        if len(others):
+            codes, distinct = spans.take(others).distinct()
+            for part, values in zip(ids, np.array([*map(_read, distinct.texts())]).T, strict=True):
+                part[others] = values.take(codes)
+        return ids
 
     def take(self, rows: Ints) -> "Ids":
         return Ids(*(part.take(rows) for part in self))

@@ -3,7 +3,7 @@
 SENTENCE_WORDS = 20_000
 LINE_BYTES = 1 << 20
 SENTENCE_BYTES = 32 << 20
-FORMULA_DEPTH = 60
+FORMULA_DEPTH = 100
 PATH_REPEATS = 10_000
 # Word combinations that one formula may try in one shard, and hold at a time.
 COMBINATIONS = 2_000_000_000

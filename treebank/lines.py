@@ -1,12 +1,13 @@
 """Finds the lines of a buffer and the fields of each line."""
 
 import codecs
-from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, sorted_distinct, where
 from arcwise.treebank.formats import BOM
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import PADDING, Spans
 
 _TAB, _LINE_FEED = 9, 10
@@ -36,29 +37,29 @@ class Lines:
     def __len__(self) -> int:
         return len(self.first_break)
 
-    @cached_property
+    @lazy
     def raw(self) -> Spans:
         return Spans(self.buffer, self.offsets[:-1], self.offsets[1:] - 1)
 
-    @cached_property
+    @lazy
     def text(self) -> Spans:
         start = self.raw.start.copy()
         marks = where(self.buffer.take(start) == BOM[0])
         start[marks[self.raw.take(marks).starts_with(BOM)]] += len(BOM)
         return Spans(self.buffer, start, self.raw.end).stripped(b" \r", left=False)
 
-    @cached_property
+    @lazy
     def _first_byte(self) -> Ints:
         return self.buffer.take(self.text.start)
 
-    @cached_property
+    @lazy
     def is_blank(self) -> Mask:
         blank: Mask = self._first_byte <= ord(" ")
         rows = where(blank)
         blank[rows] = self.text.take(rows).stripped(b" \t\r").sizes == 0
         return blank
 
-    @cached_property
+    @lazy
     def is_comment(self) -> Mask:
         comment: Mask = self._first_byte == ord("#")
         return comment
@@ -93,7 +94,7 @@ class Lines:
         marks = np.arange(0, self.offsets[-1], _BLOCK_BYTES // 8)
         cuts = [*self.line_at(marks).tolist(), len(self)]
         bad = []
-        for first, stop in zip(cuts, cuts[1:], strict=False):
+        for first, stop in pairwise(cuts):
             if not self._is_utf8(first, stop):
                 bad += [line for line in range(first, stop) if not self._is_utf8(line, line + 1)]
         return np.array(bad, np.intp)

@@ -1,19 +1,19 @@
 """Where in its file each part of a shard stands: line, sentence number, document, paragraph."""
 
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column, nfc
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
-_SECTION = re.compile(r"new(?:doc|par)(?:[ _]+id)?\s*(?:=(.*))?$")
+_SECTION = re.compile(r"\W*new(doc|par)(?:[ _]+id)?\s*=(.*)")
 
 
 class Origin(NamedTuple):
@@ -60,7 +60,7 @@ class Origins:
         numbers: Ints = lines + shift.take(self.piece_of(lines))
         return numbers
 
-    @cached_property
+    @lazy
     def first_lines(self) -> Ints:
         return self._structure.block_first_line.take(self._structure.sentence_block)
 
@@ -87,28 +87,21 @@ class Origins:
             )
         )
 
-    @cached_property
-    def _markers(self) -> dict[str, tuple[Ints, Spans]]:
-        """The lines that open each kind of section. A new document ends a paragraph too."""
-        lines, at = self._structure.comment_line, self._structure.line_offsets
-        texts = Spans(self._buffer, at[lines], at[lines + 1] - 1).stripped(b"\xef\xbb\xbf# \r")
-        doc = texts.starts_with(b"newdoc")
-        opens = {"doc": doc.nonzero()[0], "par": (doc | texts.starts_with(b"newpar")).nonzero()[0]}
-        whole = Spans(self._buffer, texts.start, at[lines + 1] - 1)
-        return {kind: (lines[rows], whole.take(rows)) for kind, rows in opens.items()}
-
     def _open_section(self, kind: str, lines: Ints) -> list[str | None]:
-        marker_lines, texts = self._markers[kind]
+        structure = self._structure
+        marker_lines = structure.newdoc_line if kind == "doc" else structure.newpar_line
         latest = np.searchsorted(marker_lines, lines, side="right") - 1
         piece = self.piece_of(lines)
-        in_piece = np.append(marker_lines, -1)[latest] >= self.piece_line[piece]
+        in_piece = np.concatenate([marker_lines, [-1]])[latest] >= self.piece_line[piece]
         used, which = np.unique(latest[in_piece], return_inverse=True)
-        ids = [_section_id(kind, text) for text in texts.take(used).texts()]
+        at, markers = structure.line_offsets, marker_lines[used]
+        texts = Spans(self._buffer, at[markers], at[markers + 1] - 1).texts()
+        ids = [_section_id(kind, text) for text in texts]
         found = np.array([getattr(self.starts[p], kind) for p in piece.tolist()], object)
         found[in_piece] = np.array(ids, object)[which]
         return list(found)
 
 
 def _section_id(kind: str, comment: str) -> str | None:
-    marker = _SECTION.match(comment.rstrip()) if comment.startswith(f"new{kind}") else None
-    return nfc(marker[1].strip()) if marker and marker[1] else None
+    marker = _SECTION.match(comment)
+    return nfc(marker[2].strip()) if marker and marker[1] == kind else None

@@ -4,10 +4,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+LOOK_AHEAD = 1
 
 
 def core_count() -> int:
@@ -19,7 +24,7 @@ def core_count() -> int:
 def in_parallel(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
-    """Threads are enough, since NumPy and Polars work without Python's global lock."""
+    """With threads, in which NumPy and Polars work without Python's global lock."""
     jobs = jobs or core_count()
     items = iter(items)
     opening = list(islice(items, min(jobs, 2)))
@@ -27,15 +32,21 @@ def in_parallel(
         yield from map(function, chain(opening, items))
         return
 
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(jobs)
-    pending: deque[Future[Result]] = deque(pool.submit(function, item) for item in opening)
-    del opening
+    everything = chain(iter(opening), items)
+    del opening  # or its items would stay in memory to the end
+    yield from in_order(ThreadPoolExecutor(jobs), jobs, function, everything)
+
+
+def in_order(
+    pool: "Executor", jobs: int, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > jobs:
+            if len(pending) > jobs + LOOK_AHEAD:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

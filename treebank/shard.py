@@ -3,7 +3,6 @@
 import sys
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from arcwise.treebank.attributes import Attributes
 from arcwise.treebank.cache import Cache, digest
 from arcwise.treebank.column import Column
 from arcwise.treebank.graph import Enhanced, Graph
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.lines import Lines
 from arcwise.treebank.origin import Origin, Origins
 from arcwise.treebank.sources import Piece
@@ -22,7 +22,7 @@ from arcwise.treebank.structure import Fault, Structure, read_structure
 from arcwise.treebank.tokens import Deps
 
 # Raise the number whenever the same bytes would be read into different arrays.
-_CACHE_VERSION = f"1 {sys.byteorder} {unicodedata.unidata_version}"
+_CACHE_VERSION = f"2 {Structure._fields} {sys.byteorder} {unicodedata.unidata_version}"
 _WORTH_CACHING_BYTES = 1 << 20
 # Ends a piece's last line and sentence, whether or not the file did.
 _BETWEEN_PIECES = b"\n\n"
@@ -59,11 +59,18 @@ class Shard:
     @classmethod
     def of_excerpts(cls, excerpts: Sequence[Excerpt], columns: tuple[str, ...]) -> "Shard":
         """Sentences from elsewhere, which keep their places and their numbers."""
+        excerpts = excerpts or [Excerpt(b"", Origin(""))]
         shard = cls([Piece(origin.file, columns, 0, len(data), data) for data, origin in excerpts])
         shard.origins.starts = [origin for _, origin in excerpts]
         return shard
 
-    @cached_property
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only the bytes and their places travel between processes."""
+        ranges = zip(self.piece_offsets.tolist(), self.pieces, strict=False)
+        data = (self.buffer[start : start + piece.size].tobytes() for start, piece in ranges)
+        return Shard.of_excerpts, (list(map(Excerpt, data, self.origins.starts)), self.columns)
+
+    @lazy
     def lines(self) -> Lines:
         return Lines(self.buffer, self.columns)
 
@@ -92,7 +99,7 @@ class Shard:
             return build()
         return stored.column_from(self._stored(name, lambda: stored.column_arrays(build())))
 
-    @cached_property
+    @lazy
     def enhanced(self) -> Enhanced:
         node, head, *labels = self._stored("enhanced", self._read_enhanced)
         return Enhanced(self.graph, node, head, stored.column_from(labels))
@@ -112,7 +119,7 @@ class Shard:
             self._cache = None
         return structure
 
-    @cached_property
+    @lazy
     def _content_key(self) -> str:
         layout = f"{_CACHE_VERSION} {self.columns} {self.piece_offsets.tolist()}"
         return digest(layout.encode(), self.buffer.data)

@@ -7,12 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cached_property
 from typing import IO, NamedTuple
 
 from arcwise.treebank import limits
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, format_suffix
+from arcwise.treebank.lazy import lazy
 
 SHARD_BYTES = 8 << 20
 STDIN = "-"
@@ -55,7 +55,7 @@ class Source:
         self.is_file = path != STDIN and os.path.isfile(path)
         self.size = os.path.getsize(path) if self.is_file and not self.decompressor else None
 
-    @cached_property
+    @lazy
     def columns(self) -> tuple[str, ...]:
         with _naming_errors(self.name):
             if self.is_file:
@@ -74,7 +74,7 @@ class Source:
                 else:
                     yield from self._ranges(stream, self.size)
 
-    @cached_property
+    @lazy
     def _pipe(self) -> tuple[IO[bytes], bytes]:
         """A stream that can be opened only once, and what was read from it to learn its format."""
         stream = self._open()

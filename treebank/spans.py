@@ -1,6 +1,5 @@
 """Many stretches of one byte buffer, compared and split without making a string of each."""
 
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -31,10 +30,6 @@ class Spans:
         buffer = padded(data)
         end = where(buffer == 10)
         return cls(buffer, np.append(0, end + 1)[:-1], end)
-
-    @classmethod
-    def of(cls, values: Sequence[str]) -> Self:
-        return cls.of_lines("\n".join([*values, ""]).encode())
 
     def __len__(self) -> int:
         return len(self.start)
@@ -73,7 +68,8 @@ class Spans:
         return marked(rows, len(self))
 
     def equals(self, text: bytes) -> Mask:
-        return self.starts_with(text) & (self.sizes == len(text))
+        equal: Mask = self.starts_with(text) & (self.sizes == len(text))
+        return equal
 
     def stripped(self, blanks: bytes = b" \t", *, left: bool = True) -> "Spans":
         is_blank = marked(np.frombuffer(blanks, np.uint8), 256)
@@ -106,6 +102,9 @@ class Spans:
 
     def distinct(self) -> tuple[Ints, "Spans"]:
         """A code for each span, and the span that each code stands for."""
+        if len(self) and (self.sizes == 1).all() and np.ptp(self.buffer.take(self.start)) == 0:
+            # A column that a treebank does not use is `_` throughout.
+            return np.zeros(len(self), np.intp), self.take(np.arange(1))
         twin = self._twins()
         chosen = where(twin == np.arange(len(twin)))
         code = np.empty(len(twin), np.intp)

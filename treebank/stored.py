@@ -28,8 +28,8 @@ def unpack(entry: memoryview) -> list[Ints]:
 
 
 def column_arrays(column: Column) -> list[Ints]:
-    return [column.codes, np.frombuffer("\n".join(column.vocabulary.values).encode(), np.uint8)]
+    return [column.codes, np.frombuffer(column.vocabulary.text[1:].encode(), np.uint8)]
 
 
 def column_from(arrays: Sequence[Ints]) -> Column:
-    return Column(arrays[0], Vocabulary(arrays[1].tobytes().decode().split("\n")))
+    return Column(arrays[0], Vocabulary(arrays[1].tobytes().decode()))

@@ -34,6 +34,8 @@ class Structure(NamedTuple):
     range_last: Ints
     comment_line: Ints
     comment_sentence: Ints
+    newdoc_line: Ints
+    newpar_line: Ints  # with the newdoc lines, since those end a paragraph too
     sentence_block: Ints  # blocks are all the sentences, the malformed ones too
     block_first_line: Ints
     block_last_line: Ints
@@ -61,6 +63,9 @@ def read_structure(lines: Lines, piece_offsets: Ints) -> tuple[Structure, list[F
     kept = np.isin(comment_block, blocks)
     _, first, last = tokens.ids.take(tokens.ranges)
     before_first = tokens.nodes.sentence_start[tokens.sentence[tokens.ranges]] - 1
+    openings = lines.text.take(comments).without_first(1)
+    openings.start += lines.buffer.take(openings.start) == ord(" ")
+    is_newdoc = openings.starts_with(b"newdoc")
     arrays = (
         lines.offsets,
         tokens.line.take(tokens.node_tokens),
@@ -71,6 +76,8 @@ def read_structure(lines: Lines, piece_offsets: Ints) -> tuple[Structure, list[F
         before_first + last,
         comments[kept],
         np.searchsorted(blocks, comment_block[kept]),
+        comments[is_newdoc],
+        comments[is_newdoc | openings.starts_with(b"newpar")],
         blocks,
         first_line,
         last_line,

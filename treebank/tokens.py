@@ -1,12 +1,12 @@
 """The token lines of a buffer, grouped into sentences and numbered as nodes."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from arcwise.treebank.arrays import NO_ROWS, Ints, marked, offsets, run_starts, spread, where
 from arcwise.treebank.ids import Ids, Kind
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.lines import Lines
 from arcwise.treebank.spans import Spans
 
@@ -66,7 +66,7 @@ class Tokens:
         self.lines, self.line, self.block = lines, line, block
         starts = run_starts(block)
         self.first = where(starts)
-        self.sentence = np.repeat(np.arange(len(self.first)), np.diff(self.first, append=len(line)))
+        self.sentence = np.cumsum(starts) - 1
 
     @classmethod
     def of(cls, lines: Lines) -> "Tokens":
@@ -78,39 +78,40 @@ class Tokens:
         kept = ~np.isin(self.block, blocks)
         return Tokens(self.lines, self.line[kept], self.block[kept])
 
-    @cached_property
+    @lazy
     def last(self) -> Ints:
-        return np.append(self.first, len(self.line))[1:] - 1
+        stops: Ints = np.append(self.first, len(self.line))[1:]
+        return stops - 1
 
-    @cached_property
+    @lazy
     def ids(self) -> Ids:
         if "id" in self.lines.columns:
             return Ids.of(self.lines.field("id", self.line))
         position = np.arange(len(self.line)) - self.first.take(self.sentence) + 1
         return Ids(np.full_like(position, Kind.WORD), position, np.zeros_like(position))
 
-    @cached_property
+    @lazy
     def words(self) -> Ints:
         return where(self.ids.are(Kind.WORD))
 
-    @cached_property
+    @lazy
     def empties(self) -> Ints:
         return where(self.ids.are(Kind.EMPTY))
 
-    @cached_property
+    @lazy
     def ranges(self) -> Ints:
         return where(self.ids.are(Kind.RANGE))
 
-    @cached_property
+    @lazy
     def word_sentence(self) -> Ints:
         return self.sentence.take(self.words)
 
-    @cached_property
+    @lazy
     def nodes(self) -> Nodes:
         starts = np.append(np.searchsorted(self.words, self.first), len(self.words))
         return Nodes(starts, self.sentence[self.empties], *self.ids.take(self.empties)[1:])
 
-    @cached_property
+    @lazy
     def node_tokens(self) -> Ints:
         return np.append(self.words, self.empties)
 
@@ -120,13 +121,13 @@ class Tokens:
         count -= self.nodes.sentence_start[self.sentence[tokens]]
         return count
 
-    @cached_property
+    @lazy
     def heads(self) -> Ids:
         if "head" in self.lines.columns:
             return Ids.of(self.lines.field("head", self.line.take(self.words)))
         return Ids(np.full_like(self.words, Kind.BLANK), *np.zeros((2, len(self.words)), np.intp))
 
-    @cached_property
+    @lazy
     def head_rows(self) -> Ints:
         rows = self.nodes.rows_of(self.word_sentence, self.heads)
         rows[self.heads.are(Kind.EMPTY)] = -2

@@ -1,0 +1,74 @@
+"""Corpora of a given size, timers, and Markdown rows."""
+
+import re
+import subprocess
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+
+def tool(name):
+    return str(Path(sys.executable).with_name(name))
+
+
+def timed(work):
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def heading(*cells):
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def row(*cells):
+    print("| " + " | ".join(str(cell).replace("|", r"\|") for cell in cells) + " |", flush=True)
+
+
+def agree(question, *answers):
+    if any(answer != answers[0] for answer in answers):
+        sys.exit(f"the answers to {question} differ: {str(answers)[:500]}")
+
+
+class Bench:
+    def __init__(self, files, folder, words, runs):
+        self.folder, self.words, self.runs = folder, words, runs
+        texts = (file.read_text(encoding="utf-8-sig").strip("\n") for file in files)
+        self.sentences = [block + "\n\n" for text in texts for block in text.split("\n\n")]
+
+    def corpus(self, words=None, *, deps=True):
+        """The corpus as it is, or repeated or cut to so many words."""
+        path = self.folder / f"{words}-{deps}.conllu"
+        if not path.exists():
+            text = "".join(self.sentences if words is None else self._sentences(words))
+            if not deps:
+                text = re.sub(r"(?m)^\d+\.\d+\t.*\n", "", text)
+                text = re.sub(r"(?m)^(\d(?:[^\t\n]*\t){8})[^\t\n]*", r"\1_", text)
+            path.write_text(text, encoding="utf-8")
+        return str(path)
+
+    def _sentences(self, words):
+        for sentence in cycle(self.sentences):
+            if words <= 0:
+                return
+            words -= len(re.findall(r"(?m)^\d+\t", sentence))
+            yield sentence
+
+    def race(self, *commands, runs=None, statuses=(0,)):
+        """Each command's median time and its output. They take turns, after one run to warm up."""
+
+        def finished(command):
+            done = subprocess.run(command, capture_output=True, check=False)
+            if done.returncode not in statuses:
+                sys.exit(f"{command} failed:\n{done.stderr.decode()[-2000:]}")
+            return done
+
+        outputs = [finished(command) for command in commands]
+        rounds = [
+            [timed(lambda c=c: finished(c))[0] for c in commands]
+            for _ in range(self.runs if runs is None else runs)
+        ]
+        return [median(times) for times in zip(*rounds, strict=True)], outputs
