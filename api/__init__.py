@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from arcwise.logic.errors import FormulaError as FormulaError
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
+    from arcwise.query.findings import Finding as Finding
     from arcwise.query.frequencies import Frequencies as Frequencies
+    from arcwise.query.rules import Rules as Rules
     from arcwise.sentence import Sentence as Sentence
     from arcwise.sentence import Word as Word
     from arcwise.treebank.errors import ArcwiseError as ArcwiseError
@@ -29,6 +31,8 @@ _HOMES = {
     "logic.errors": ("FormulaError",),
     "matches": ("Match", "Matches"),
     "query.frequencies": ("Frequencies",),
+    "query.findings": ("Finding",),
+    "query.rules": ("Rules",),
     "sentence": ("Sentence", "Word"),
     "treebank.errors": ("ArcwiseError", "ArcwiseWarning", "LimitError", "ReadError"),
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from arcwise.matches import Matches
 from arcwise.query.display import counted
 from arcwise.query.hits import Query
+from arcwise.query.rules import Rules
 from arcwise.query.unseen import Unseen
 from arcwise.sentence import Sentence
 from arcwise.treebank.arrays import where
@@ -23,7 +24,10 @@ from arcwise.treebank.sources import TextSource, find_sources
 if TYPE_CHECKING:
     import conllu
 
+    from arcwise.query.findings import Finding
+
 FilePath = str | os.PathLike[str]
+RuleSource = Rules | FilePath
 
 
 def load(
@@ -83,9 +87,12 @@ class Treebank:
             parts.append(TokenList(tokens, metadata).serialize())
         return cls.from_text("".join(parts))
 
-    def query(self, formula: str, *, empty_nodes: bool = False) -> Matches:
-        """The words at which the formula holds."""
-        query = Query(formula, self.columns, empty_nodes=empty_nodes)
+    def query(
+        self, formula: str, *, rules: RuleSource | None = None, empty_nodes: bool = False
+    ) -> Matches:
+        """The words at which the formula holds. It may use the definitions of `rules`."""
+        defined = self._rules(rules).defined if rules else None
+        query = Query(formula, self.columns, defined, empty_nodes=empty_nodes)
         matches = Matches(query, list(in_parallel(query.run, self.shards)))
         unseen = Unseen([query.written])
         for shard in self.shards:
@@ -93,6 +100,21 @@ class Treebank:
         for warning in unseen.warnings():
             warnings.warn(warning, ArcwiseWarning, stacklevel=2)
         return matches
+
+    def check(self, rules: RuleSource = "ud") -> "list[Finding]":
+        """What the checks find, in the order of the files, less what is waived."""
+        from arcwise.query.findings import Findings, inspector
+
+        loaded = self._rules(rules)
+        findings = list(Findings(loaded, in_parallel(inspector(loaded), self.shards)))
+        for shard in self.shards:
+            shard.compact()
+        return findings
+
+    def _rules(self, source: RuleSource) -> Rules:
+        rules = source if isinstance(source, Rules) else Rules(source)
+        rules.require(self.columns)
+        return rules
 
     @lazy
     def columns(self) -> set[str]:

@@ -19,6 +19,10 @@ def timed(work):
     return time.perf_counter() - started, result
 
 
+def words_in(path):
+    return len(re.findall(rb"(?m)^\d+\t", Path(path).read_bytes()))
+
+
 def heading(*cells):
     row(*cells)
     print("|---" * len(cells) + "|")

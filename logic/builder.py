@@ -26,7 +26,7 @@ class Key(NamedTuple):
     """Something to show or to group by, and how the user wrote it."""
 
     label: str
-    value: s.Term | s.Formula | s.Capture
+    value: s.Node
 
 
 def parse_formula(
@@ -107,6 +107,8 @@ class Builder(Atoms):
                 return s.At(self.bound_name(parts[0], scope), self.formula(parts[1], scope))
             case "bare":
                 return self._bare(parts[0], scope)
+            case "listing":
+                raise self.error("words( ) can only be shown; to test, use count( ) or < >", tree)
             case "comparison":
                 operator = str(parts[1].children[0])
                 left, right = self.term(parts[0], scope), self.term(parts[2], scope)
@@ -211,10 +213,13 @@ class Builder(Atoms):
             return signed["+"][0]
         return s.Sum(tuple(signed["+"]), tuple(signed["-"]))
 
+    def _reached(self, tree: Parsed, scope: s.Names) -> tuple[s.Path, s.Formula]:
+        path, *body = list[Any](tree.children)
+        return self.path(path, scope), self.formula(body[0], scope) if body else s.TRUE
+
     def _operand(self, part: Parsed | Token, scope: s.Names) -> s.Term:
         if not isinstance(part, Token):
-            path, *body = list[Any](part.children)
-            return s.Count(self.path(path, scope), self.formula(body[0], scope) if body else s.TRUE)
+            return s.Count(*self._reached(part, scope))
         if _DECIMAL.fullmatch(part):
             return s.Number(float(part))
         if part in scope:
@@ -225,7 +230,9 @@ class Builder(Atoms):
             raise self.error("expected a number; put spaces around a minus sign", part)
         return self.attribute(part, scope)
 
-    def key(self, tree: Parsed, scope: s.Names) -> s.Term | s.Formula | s.Capture:
+    def key(self, tree: Parsed, scope: s.Names) -> s.Node:
+        if tree.data == "listing":
+            return s.Listing(*self._reached(tree, scope))
         if tree.data == "bare":
             word = nfc(self.text.content[slice(*span(tree))])
             if word in scope:

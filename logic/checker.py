@@ -11,9 +11,10 @@ from arcwise.logic import terms
 from arcwise.logic.atoms import whole_value
 from arcwise.logic.images import has_images, leads_into
 from arcwise.logic.joins import join
+from arcwise.logic.pairs import follow
 from arcwise.logic.simplify import guard, is_columnar
 from arcwise.logic.steps import Steps, having
-from arcwise.logic.tables import MATCH, Points, TooManyRows, Ways
+from arcwise.logic.tables import MATCH, Pairs, Points, TooManyRows, Ways
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, where
 from arcwise.treebank.attributes import NUMBERS
@@ -139,6 +140,23 @@ class Checker:
             return np.concatenate(
                 self._in_batches(lambda rows: self.numbers(term, points.take(rows)), points, large)
             )
+
+    def reached(self, path: s.Path, points: Points, most: int | None = None) -> Pairs:
+        """The nodes that the path leads to from each point, in order: all, or the first few."""
+
+        def batch(rows: Ints) -> Pairs:
+            point, nodes = self.reached(path, points.take(rows), most)
+            return Pairs(rows.take(point), nodes)
+
+        try:
+            pairs = follow(self, path, points)
+        except TooManyRows as large:
+            return Pairs(
+                *map(np.concatenate, zip(*self._in_batches(batch, points, large), strict=True))
+            )
+        pairs = pairs.take(np.lexsort((self.graph.position.take(pairs.node), pairs.point)))
+        rank = np.arange(len(pairs.point)) - np.searchsorted(pairs.point, pairs.point)
+        return pairs if most is None else pairs.take(where(rank < most))
 
     def ways(
         self, formula: s.Formula, points: Points, keep: s.Names, shown: s.Names = s.NO_NAMES

@@ -25,8 +25,10 @@ def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
             return steps.children_in(goal).take(graph.head) > goal
         case s.CROSSING:
             return checker.geometry.crossed_by(goal)
-        case s.ANYWHERE:
-            sentences = graph.sentence.take(where(goal[: graph.word_count]))
+        case s.ANYWHERE | s.ALL_NODES:
+            sentences = graph.sentence.take(
+                where(goal[: graph.word_count] if path is s.ANYWHERE else goal)
+            )
             return marked(sentences, graph.sentence_count + 1).take(graph.sentence)
         case s.AFTER | s.BEFORE:
             _, start, stop = steps.runs(path)

@@ -1,6 +1,7 @@
 """The words that the language knows."""
 
 from arcwise.logic import syntax as s
+from arcwise.logic.parser import STATEMENTS
 from arcwise.treebank.attributes import FLAGS, NUMBERS, PLACES
 from arcwise.treebank.formats import CONLLU
 
@@ -16,6 +17,7 @@ STEPS: dict[str, s.Path] = {
     "←": s.HEAD,
     "≺": s.AFTER,
     "≻": s.BEFORE,
+    "E:sentence": s.ALL_NODES,
     "E:child": s.Arc(True, None),
     "E:*": s.Arc(True, None),
     "E:head": s.Arc(True, None, True),
@@ -30,4 +32,6 @@ HOPS = ("head", "next", "prev")
 GROUPS = ("feats", "misc", "sent", "token", "doc", "par")
 ATTRIBUTES = tuple(dict.fromkeys((*CONLLU, *NUMBERS, *PLACES)))
 KEYWORDS = ("and", "or", "not", "in", "somewhere", "everywhere", "count")
-RESERVED = frozenset((*FACTS, *HOPS, *GROUPS, *ATTRIBUTES, *KEYWORDS, "self"))
+RESERVED = frozenset(
+    (*FACTS, *HOPS, *GROUPS, *ATTRIBUTES, *KEYWORDS, *STATEMENTS, "self", "must", "if", "do")
+)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # Roughly how many nodes a step reaches. Only the order of the numbers matters much.
 _FAN_OUT = {"head": 1, "next": 1, "prev": 1, "child": 2, "crossing": 2, "sibling": 4}
-_FAN_OUT |= {"above": 6, "below": 5, "after": 15, "before": 15, "anywhere": 30}
+_FAN_OUT |= {"above": 6, "below": 5, "after": 15, "before": 15, "anywhere": 30, "nodes": 30}
 _ORDER_STEPS = {s.NEXT, s.PREV, s.AFTER, s.BEFORE, s.ANYWHERE}
 
 

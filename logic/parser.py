@@ -17,7 +17,7 @@ from arcwise.treebank.cache import Cache, user_folder
 Parsed = Tree[Token]
 
 _FOLDER = os.path.dirname(__file__)
-_STARTS = ["query", "keys"]
+_STARTS = ["query", "keys", "rules"]
 
 # The text before the error, the text from there on, and the advice.
 _SLIPS = [
@@ -43,6 +43,7 @@ _SLIPS = [
         'put a value that is not letters and digits in quotes: form="U.S."',
     ),
 ]
+STATEMENTS = {"use", "let", "path", "assuming", "check", "repair", "repeat"}
 _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "MORETHAN": ">"}
 
 
@@ -98,7 +99,11 @@ def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     word = "" if at_end or not found else found[0]
     accepted = acceptable(error.interactive_parser)
     advice = _advice(content[:start], content[start:] if word else "", word, accepted)
-    cause = f"unexpected {word!r}" if word else "the formula ends too soon"
+    cause = (
+        f"unexpected {word!r}"
+        if word
+        else f"the {'file' if text.file else 'formula'} ends too soon"
+    )
     return text.error(f"{cause}; {advice}", start, start + len(word))
 
 
@@ -110,7 +115,15 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
     keywords = [spellings[name] for name in accepted if spellings.get(name, "").isalpha()]
     if word.isalpha() and (keyword := nearest(word, keywords)):
         return f"did you mean {keyword}?"
-    for terminal, wanted in [("VALUE", "a value"), ("RELATION", "a path"), ("NAME", "a name")]:
+    if "MUST" in accepted:
+        return "expected an operator, or `must` and a formula"
+    if "NEVER" in accepted:
+        return "expected `every ... must ...` or `never ...`"
+    if "LET" in accepted:
+        statements = ", ".join(sorted(STATEMENTS.intersection(keywords)))
+        return f"expected {'an operator, or ' * ('_AND' in accepted)}one of: {statements}"
+    wants = {"VALUE": "a value", "RELATION": "a path", "NAME": "a name", "TITLE": "a name"}
+    for terminal, wanted in (wants | {"STRING": "text in double quotes"}).items():
         if terminal in accepted:
             return f"expected {wanted}"
     closers = [closer for name, closer in _CLOSERS.items() if name in accepted]

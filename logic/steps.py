@@ -49,6 +49,8 @@ class Steps:
                 return graph.before
             case s.ANYWHERE:
                 return graph.anywhere
+            case s.ALL_NODES:
+                return graph.all_nodes
             case s.BELOW:
                 return self._shard.attributes.geometry.descendants_and_self
             case s.CROSSING:
@@ -84,6 +86,8 @@ class Steps:
                 result = target < graph.before.stop.take(source)
             case s.ANYWHERE:
                 result = target < graph.word_count
+            case s.ALL_NODES:
+                result = target < graph.nowhere
             case s.BELOW:
                 result = self._shard.attributes.geometry.dominates(source, target)
             case s.ABOVE:

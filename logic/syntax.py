@@ -280,10 +280,17 @@ class Capture(Node):
     regex: Regex
 
 
+class Listing(Node):
+    """As a key: the words that a path reaches where a formula holds."""
+
+    path: Path
+    body: Formula
+
+
 TRUE, FALSE = Truth(True), Truth(False)
 SELF = Test(TRUE)
 CHILD, HEAD, SIBLING, CROSSING = map(Step, ("child", "head", "sibling", "crossing"))
 NEXT, PREV, AFTER, BEFORE = map(Step, ("next", "prev", "after", "before"))
-ANYWHERE = Step("anywhere")
+ANYWHERE, ALL_NODES = Step("anywhere"), Step("nodes")
 # What `child*` and `head*` are simplified to.
 BELOW, ABOVE = Step("below"), Step("above")

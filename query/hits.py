@@ -1,6 +1,7 @@
 """A query, and its matches in one shard."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
+
+_LISTED_WORDS = 12
 
 
 class Query:
@@ -106,8 +109,22 @@ class Hits:
                 return column.mapped(column.vocabulary.series.str.extract(whole_value(regex)))
             case s.Term():
                 return Column.of_numbers(checker.numbers(simplify(key.value), points))
+            case s.Listing(path, body):
+                return self._listing(checker, simplify(s.Chain((path, s.Test(body)))), points)
+        assert isinstance(key.value, s.Formula)
         truth = checker.holds(simplify(key.value), points)
         return Column.of_texts(["false", "true"]).take(truth.astype(np.intp))
+
+    def _listing(self, checker: Checker, path: s.Path, points: Points) -> Column:
+        """Like `dog (2), barks (3)`."""
+        point, nodes = checker.reached(path, points, _LISTED_WORDS + 1)
+        forms, ids = (checker.attributes.text(key).take(nodes).texts() for key in ("form", "id"))
+        words = [f"{form} ({number})" for form, number in zip(forms, ids, strict=True)]
+        bounds = np.searchsorted(point, np.arange(len(self) + 1)).tolist()
+        lists = (words[start:stop] for start, stop in pairwise(bounds))
+        return Column.of_texts(
+            [", ".join(w[:_LISTED_WORDS] + ["…"] * (len(w) > _LISTED_WORDS)) or None for w in lists]
+        )
 
 
 def detached(*parts: Hits) -> Hits:

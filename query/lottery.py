@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 
 from arcwise.query.hits import Hits, detached
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.arrays import Ints, mixed
 
 
 class Entrants(NamedTuple):
@@ -35,10 +35,7 @@ class Lottery:
             f"{self._seed} {name}".encode(errors="replace") for name in files.vocabulary.values
         )
         lots = np.array([*map(xxhash.xxh3_64_intdigest, names)], np.uint64).take(files.codes)
-        # SplitMix64, with the line as its counter.
-        lots += hits.line_numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        for shift, odd in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            lots = (lots ^ lots >> np.uint64(shift)) * np.uint64(odd)
+        lots = mixed(lots + hits.line_numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15))
         return Entrants(hits, lots).up_to(self._bar(lots))
 
     def winners(self, stream: Iterable[Entrants]) -> list[Hits]:

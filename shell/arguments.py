@@ -83,6 +83,19 @@ def add_output(parser: Parser) -> None:
     )
 
 
+def add_rules(parser: Parser, purpose: str, **more: Any) -> None:
+    parser.add_argument(
+        "-r", "--rules", action="append", metavar="FILE_OR_PACK", help=purpose, **more
+    )
+
+
+def add_selection(parser: Parser) -> None:
+    parser.add_argument(
+        "--select", action="append", metavar="RULE,...", help="run only these; leaf-* matches many"
+    )
+    parser.add_argument("--ignore", action="append", metavar="RULE,...", help="do not run these")
+
+
 @command
 def _query(parser: Parser) -> None:
     """Find the words at which a formula holds.
@@ -123,5 +136,57 @@ def _query(parser: Parser) -> None:
         help="characters shown on either side (default: 40)",
     )
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
+    add_rules(parser, "make its definitions available")
     add_output(parser)
     add_reading(parser)
+
+
+@command
+def _check(parser: Parser) -> None:
+    """Check a treebank against guidelines. Exits 1 if there are errors.
+
+    arcwise check treebank/
+    arcwise check treebank/ --rules ud --rules house.rules --format github
+    arcwise check treebank/ --update-baseline
+    """
+    add_paths(parser)
+    add_rules(parser, "repeatable; default: those of arcwise.toml, else ud")
+    add_selection(parser)
+    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    shape = parser.add_mutually_exclusive_group()
+    shape.add_argument("--format", choices=["text", "concise", "json", "github", "sarif", "junit"])
+    shape.add_argument("--statistics", action="store_true", help="count the findings of each rule")
+    parser.add_argument(
+        "--baseline",
+        metavar="FILE",
+        help="known findings (default: arcwise-baseline.json, if there)",
+    )
+    use = parser.add_mutually_exclusive_group()
+    use.add_argument(
+        "--update-baseline", action="store_true", help="record today's findings as known"
+    )
+    use.add_argument("--no-baseline", action="store_true", help="report known findings too")
+    add_output(parser)
+    add_reading(parser, skip_bad=False)
+
+
+@command
+def _test(parser: Parser) -> None:
+    """Run the examples in a rule file's companion .conllu. Exits 1 if any fails.
+
+    arcwise test house.rules
+    """
+    parser.add_argument("rules", nargs="+", metavar="FILE_OR_PACK")
+    parser.add_argument("--strict", action="store_true", help="fail if a rule lacks examples")
+
+
+@command
+def _rules(parser: Parser) -> None:
+    """List rules, or explain one.
+
+    arcwise rules tree
+    arcwise rules too-many-subjects
+    """
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a rule, a pack or a rule file")
+    add_rules(parser, "repeatable; default: those of arcwise.toml, else ud")
+    parser.add_argument("--format", choices=["text", "markdown"])

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
 
+from arcwise.logic.builder import Definitions
 from arcwise.query.display import counted
 from arcwise.shell.terminal import progress, tell
 from arcwise.treebank.corpus import Corpus
@@ -46,3 +47,13 @@ def report_skipped(corpus: Corpus) -> None:
 def chosen_format(options: Namespace, formats: Collection[str]) -> str:
     ending = os.path.splitext(options.output or "")[1][1:].lower()
     return options.format or (ending if ending in formats else "text")
+
+
+def definitions(options: Namespace, corpus: Corpus) -> Definitions:
+    if not options.rules:
+        return {}
+    from arcwise.query.rules import Rules
+
+    rules = Rules(*options.rules)
+    rules.require(corpus.attributes)
+    return rules.defined

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import IO, Any
 
 from arcwise.query.display import inert, paint, visible
@@ -37,7 +38,9 @@ class Output:
 
     def lines(self, lines: Iterable[str]) -> None:
         """Text that is already safe to show."""
-        self._stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+        remaining = iter(lines)
+        while batch := list(islice(remaining, 5000)):
+            self._stream.write("\n".join([*batch, ""]).encode(errors="backslashreplace"))
         self._stream.flush()
 
     def data(self, chunks: Iterable[bytes]) -> None:

@@ -85,7 +85,7 @@ class Formulas:
     def path(self, scope, depth):
         if depth <= 0 or self.random.random() < 0.35:
             basic = ("child", "head", "sibling", "next", "prev", "after", "before", "→", "≻")
-            enhanced = ("E:child", "E:head", "E:obj", "E:nmod:*")
+            enhanced = ("E:child", "E:head", "E:obj", "E:nmod:*", "E:sentence")
             return self.pick(
                 *basic, *enhanced, "child", "head", "self", "crossing", "obj", "nmod:*"
             )

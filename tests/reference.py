@@ -146,6 +146,7 @@ class Model:
             "after": later,
             "before": earlier,
             "anywhere": self.words,
+            "nodes": self.nodes,
         }[kind]
 
     def reach(self, path, node, names, backwards=False):

@@ -12,8 +12,9 @@ import pytest
 from support import EXAMPLES, ROOT
 
 import arcwise
+from arcwise.query.rules import pack_names
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -76,3 +77,16 @@ def test_example_formulas_find_something(beside_examples):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[#)]", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@with_blocks("rules")
+def test_rule_blocks_are_valid(page):
+    for block in blocks(page, "rules"):
+        rules = arcwise.Rules.parse(block)
+        assert rules.by_name or rules.defined
+
+
+@pytest.mark.parametrize("pack", pack_names())
+def test_pack_pages_are_current(cli, pack):
+    page = (ROOT / "docs" / "packs" / f"{pack}.md").read_text(encoding="utf-8")
+    assert cli("rules", "--rules", pack, "--format", "markdown").out == page

@@ -135,7 +135,7 @@ def test_cupt_and_conllx_by_name(tmp_path):
         (ROW.replace("\t_\n", "\n"), 1, "found 9"),
         (ROW.replace("\n", "\t\n"), 1, "ends in a tab"),
         (ROW.replace("\tX\t", "\t\t"), 1, "UPOS is empty"),
-        (ROW.replace("1\t", "x\t"), 1, "ID 'x'"),
+        (ROW.replace("1\t", "x\t"), 1, "not with 'x'"),
         (ROW.replace("1\t", "01\t"), 1, "ID '01'"),
         (ROW + ROW, 2, "blank line missing"),
         (ROW + "# sent_id = 2\n" + ROW, 2, "comment inside a sentence"),

@@ -94,3 +94,10 @@ def range_extreme(extreme: np.ufunc, values: Ints, start: Ints, stop: Ints) -> I
         values = extreme(values[:-width], values[width:])
         width *= 2
     return result
+
+
+def mixed(values: Ints) -> Ints:
+    """SplitMix64's scrambling of unsigned 64-bit integers."""
+    for shift, odd in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        values = (values ^ values >> np.uint64(shift)) * np.uint64(odd)
+    return values

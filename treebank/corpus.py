@@ -32,6 +32,7 @@ class Corpus:
         # What comes down a pipe is unlikely to come again.
         self._cache = _user_cache() if cache and all(source.is_file for source in sources) else None
         self.skipped = self.bytes_read = 0
+        self.tolerant = False
 
     @property
     def attributes(self) -> set[str]:
@@ -54,7 +55,10 @@ class Corpus:
         """The function's result for each shard, in order, using all the cores."""
         self.skipped = self.bytes_read = 0
         batches = shard_pieces(self.sources)
-        readers = (partial(Shard, pieces, self._cache, is_last=last) for pieces, last in batches)
+        readers = (
+            partial(Shard, pieces, self._cache, is_last=last, tolerant=self.tolerant)
+            for pieces, last in batches
+        )
         for result, skipped, size in self.workers.map(
             partial(_checked, function, self.skip_bad), readers
         ):
@@ -72,8 +76,8 @@ def _checked(
     return function(shard), skipped, sum(piece.size for piece in shard.pieces)
 
 
-def refuse_faults(shard: Shard) -> None:
-    for fault in shard.faults[:1]:
+def refuse_faults(shard: Shard, code: str | None = None) -> None:
+    for fault in (fault for fault in shard.faults if code in (None, fault.code)):
         line = np.array([fault.line])
         file, number = shard.origins.files(line).texts()[0], shard.origins.line_numbers(line)[0]
         raise ReadError(file, int(number), fault.cause)

@@ -21,28 +21,46 @@ class Faults(NamedTuple):
     cause: Callable[[dict[str, str], str], str] | str  # a string is filled in with the columns
 
 
+OVER_LIMIT = "over-limit"
+# A sentence with no worse fault than these can still be checked.
+BLEMISHES = ("empty-column",)
+
+
 def _line_faults(tokens: Tokens) -> Iterator[Faults]:
     lines = tokens.lines
     yield Faults("invalid-utf", lines.not_utf8(), "not UTF-8 text; save the file as UTF-8")
     yield Faults("invalid-utf", lines.with_nul(), "a NUL byte: this is not UTF-8 text")
     cause = f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes"
-    yield Faults("over-limit", where(lines.raw.sizes > limits.LINE_BYTES), cause)
+    yield Faults(OVER_LIMIT, where(lines.raw.sizes > limits.LINE_BYTES), cause)
 
     comments = where(lines.is_comment)
-    after_token = ~(lines.is_blank | lines.is_comment)[comments - 1] & (comments > 0)
+    is_token = ~(lines.is_blank | lines.is_comment)
+    latest = np.maximum.accumulate(np.arange(len(lines)) * ~lines.is_comment).take(comments)
     cause = "a comment inside a sentence; is a blank line missing before it?"
-    yield Faults("misplaced-comment", comments[after_token], cause)
+    yield Faults("misplaced-comment", comments[is_token.take(latest)], cause)
     declarations = comments[lines.text.take(comments).starts_with(b"# global.columns")]
     declared = (declared_columns(text.encode()) for text in lines.text.take(declarations).texts())
     differs = np.array([columns not in (None, lines.columns) for columns in declared], bool)
     cause = "global.columns differs from the file's columns; it must be the first line"
     yield Faults("invalid-line", declarations[differs], cause)
 
+    if lines.columns[0] == "id":
+        is_stray = lines.first_byte.take(tokens.line) - np.uint8(ord("0")) > 9
+        yield Faults("invalid-line", tokens.line[is_stray], _stray_line)
+
+
+def _stray_line(_: dict[str, str], text: str) -> str:
+    if text.lstrip().startswith("#"):
+        return "a comment's # must be the first character of its line"
+    return f"a line starts with an ID or with #, not with {text[:20].partition(chr(9))[0]!r}"
+
+
+def _column_faults(tokens: Tokens) -> Iterator[Faults]:
+    lines = tokens.lines
+
     def miscounted(_: dict[str, str], text: str) -> str:
         found, expected = text.count("\t") + 1, len(lines.columns)
         cause = f"expected {expected} tab-separated columns, found {found}"
-        if text.lstrip().startswith("#"):
-            return f"{cause}; a comment's # must be the first character of its line"
         if found < expected <= len(text.split()):
             return f"{cause}; there are spaces where tabs belong"
         return f"{cause}; the line ends in a tab" if text.endswith("\t") else cause
@@ -86,7 +104,7 @@ def _id_faults(tokens: Tokens) -> Iterator[Faults]:
     )
     cause = f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words"
     too_long = lengths + np.bincount(sentence, minlength=len(lengths)) > limits.SENTENCE_WORDS
-    yield Faults("over-limit", first_lines[too_long], cause)
+    yield Faults(OVER_LIMIT, first_lines[too_long], cause)
 
     ranges = tokens.ranges
     _, first, last = ids.take(ranges)
@@ -114,6 +132,11 @@ def _overlap_faults(tokens: Tokens) -> Iterator[Faults]:
 def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
     lines, heads = tokens.lines, tokens.heads
     unknown = (tokens.head_rows == -2) & ~heads.are(Kind.BLANK)
+    if unknown.any():
+        # Such a sentence gets no further checks, so its missing heads are named now.
+        unknown = np.isin(tokens.word_sentence, tokens.word_sentence[unknown]) & (
+            tokens.head_rows == -2
+        )
     invalid = unknown & ~heads.are(Kind.WORD)
     yield Faults(
         "invalid-head",
@@ -148,4 +171,4 @@ def _invalid_deps(fields: dict[str, str], _: str) -> str:
     return f"DEPS {fields['deps']!r} is not a list of head:relation{hint}"
 
 
-STAGES = (_line_faults, _id_faults, _overlap_faults, _reference_faults)
+STAGES = (_line_faults, _column_faults, _id_faults, _overlap_faults, _reference_faults)

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from arcwise.treebank.errors import ArcwiseError, ReadError
 
@@ -18,6 +18,23 @@ def read_text(path: str) -> str:
         raise ReadError(path, line, "not UTF-8 text; save the file as UTF-8") from None
     except OSError as error:
         raise ReadError(path, None, f"cannot be read: {error.strerror}") from None
+
+
+def read_versioned(path: str, kind: str, version: int) -> dict[str, Any]:
+    """A JSON object that says what `format` it is, and in which `version`."""
+    import json
+
+    try:
+        content = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise ReadError(path, error.lineno, f"not a valid {kind} file: {error.msg}") from None
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise ReadError(path, None, f"not an {kind} file")
+    if content.get("version") != version:
+        raise ReadError(
+            path, None, f"format version {content.get('version')} needs a newer arcwise"
+        )
+    return content
 
 
 @contextmanager

@@ -110,6 +110,13 @@ class Graph:
         return Runs(None, self.first_word, self.sentence_stop)
 
     @lazy
+    def all_nodes(self) -> Runs:
+        nodes, start, stop = Runs.of_arcs(
+            self.sentence[:-1], self.rows[:-1], self.sentence_count + 1
+        )
+        return Runs(nodes, start.take(self.sentence), stop.take(self.sentence))
+
+    @lazy
     def next(self) -> Ints:
         return np.where(self.after.start < self.after.stop, self.after.start, self.nowhere)
 

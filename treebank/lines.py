@@ -49,19 +49,19 @@ class Lines:
         return Spans(self.buffer, start, self.raw.end).stripped(b" \r", left=False)
 
     @lazy
-    def _first_byte(self) -> Ints:
+    def first_byte(self) -> Ints:
         return self.buffer.take(self.text.start)
 
     @lazy
     def is_blank(self) -> Mask:
-        blank: Mask = self._first_byte <= ord(" ")
+        blank: Mask = self.first_byte <= ord(" ")
         rows = where(blank)
         blank[rows] = self.text.take(rows).stripped(b" \t\r").sizes == 0
         return blank
 
     @lazy
     def is_comment(self) -> Mask:
-        comment: Mask = self._first_byte == ord("#")
+        comment: Mask = self.first_byte == ord("#")
         return comment
 
     def field(self, column: str, lines: Ints) -> Spans:
@@ -82,7 +82,7 @@ class Lines:
 
     def with_empty_field(self) -> Mask:
         """Lines where a tab meets another tab or an end of the line."""
-        empty: Mask = (self._first_byte == _TAB) | (self.buffer.take(self.text.end - 1) == _TAB)
+        empty: Mask = (self.first_byte == _TAB) | (self.buffer.take(self.text.end - 1) == _TAB)
         for start in range(0, len(self.buffer), _BLOCK_BYTES):
             tabs = self.buffer[start : start + _BLOCK_BYTES + 1] == _TAB
             doubled = tabs[1:] & tabs[:-1]

@@ -37,9 +37,14 @@ class Shard:
     """The source bytes, and arrays that are derived from them when first needed."""
 
     def __init__(
-        self, pieces: Sequence[Piece], cache: Cache | None = None, *, is_last: bool = True
+        self,
+        pieces: Sequence[Piece],
+        cache: Cache | None = None,
+        *,
+        is_last: bool = True,
+        tolerant: bool = False,
     ) -> None:
-        self.columns, self.is_last = pieces[0].columns, is_last
+        self.columns, self.is_last, self._tolerant = pieces[0].columns, is_last, tolerant
         self.pieces = [piece._replace(data=None) for piece in pieces]
         self.piece_offsets = offsets(np.array([p.size + len(_BETWEEN_PIECES) for p in pieces]))
         self.buffer: Ints = np.empty(self.piece_offsets[-1] + PADDING, np.uint8)
@@ -114,7 +119,7 @@ class Shard:
         return [deps.node.astype(np.int32), head.astype(np.int32), *stored.column_arrays(labels)]
 
     def _read_structure(self) -> Structure:
-        structure, self.faults = read_structure(self.lines, self.piece_offsets)
+        structure, self.faults = read_structure(self.lines, self.piece_offsets, self._tolerant)
         if self.faults:
             self._cache = None
         return structure

@@ -165,6 +165,11 @@ def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]
         yield batch, True
 
 
+def is_companion(path: str) -> bool:
+    """Whether the file holds a rule file's examples, which break rules on purpose."""
+    return path.endswith(".conllu") and os.path.exists(path.removesuffix("conllu") + "rules")
+
+
 def _treebank_files(folder: str) -> Iterator[str]:
     with _naming_errors(folder):
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -174,7 +179,7 @@ def _treebank_files(folder: str) -> Iterator[str]:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _treebank_files(entry.path)
-        elif format_suffix(entry.name) in SUFFIXES:
+        elif format_suffix(entry.name) in SUFFIXES and not is_companion(entry.path):
             yield entry.path
 
 

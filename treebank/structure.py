@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.treebank.arrays import Ints, where
-from arcwise.treebank.faults import STAGES, Faults
+from arcwise.treebank.faults import BLEMISHES, STAGES, Faults
 from arcwise.treebank.lines import Lines
 from arcwise.treebank.tokens import Nodes, Tokens
 
@@ -45,8 +45,13 @@ class Structure(NamedTuple):
         return Nodes(self.sentence_start, self.empty_sentence, self.empty_major, self.empty_minor)
 
 
-def read_structure(lines: Lines, piece_offsets: Ints) -> tuple[Structure, list[Fault]]:
-    """The structure of the well-formed sentences, and the faults of the others by line."""
+def read_structure(
+    lines: Lines, piece_offsets: Ints, tolerant: bool
+) -> tuple[Structure, list[Fault]]:
+    """The structure of the well-formed sentences, and the faults of the others by line.
+
+    If `tolerant`, a sentence with mere blemishes stays in.
+    """
     tokens = Tokens.of(lines)
     first_line, last_line = tokens.line[tokens.first], tokens.line[tokens.last]
     comments, comment_block = _comments(lines, last_line, piece_offsets)
@@ -54,10 +59,11 @@ def read_structure(lines: Lines, piece_offsets: Ints) -> tuple[Structure, list[F
 
     faults: list[Fault] = []
     for stage in STAGES:
-        found = [f for kind in stage(tokens) for f in _described(kind, lines, last_line)]
+        found = [f for kind in stage(tokens) for f in _described(kind, tokens, last_line)]
         if found:
             faults += found
-            tokens = tokens.without(np.array([fault.block for fault in found]))
+            fatal = (fault for fault in found if not (tolerant and fault.code in BLEMISHES))
+            tokens = tokens.without(np.array([fault.block for fault in fatal]))
 
     blocks = tokens.block[tokens.first]
     kept = np.isin(comment_block, blocks)
@@ -98,12 +104,16 @@ def _comments(lines: Lines, last_line: Ints, piece_offsets: Ints) -> tuple[Ints,
     return comments[pieces[0] == pieces[1]], block[pieces[0] == pieces[1]]
 
 
-def _described(faults: Faults, lines: Lines, last_line: Ints) -> list[Fault]:
+def _described(faults: Faults, tokens: Tokens, last_line: Ints) -> list[Fault]:
     if not len(faults.lines):
         return []
-    described = []
+    described, lines = [], tokens.lines
     # A comment straight after a sentence's last word spoils that sentence, not the next.
-    blocks = np.searchsorted(last_line, faults.lines - (faults.code == "misplaced-comment"))
+    blocks = np.searchsorted(last_line, faults.lines)
+    if faults.code == "misplaced-comment":
+        blocks = np.searchsorted(
+            last_line, tokens.line[np.searchsorted(tokens.line, faults.lines) - 1]
+        )
     texts = lines.text.take(faults.lines).texts()
     for line, block, text in zip(faults.lines.tolist(), blocks.tolist(), texts, strict=True):
         values = (value[:_QUOTED_CHARACTERS] for value in text.split("\t"))

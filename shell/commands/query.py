@@ -14,7 +14,13 @@ from arcwise.query.frequencies import Frequencies, Group, tally_hits
 from arcwise.query.hits import Hits, Query
 from arcwise.query.lottery import Lottery
 from arcwise.query.search import Search, Totals
-from arcwise.shell.reading import chosen_format, open_corpus, read_through, report_skipped
+from arcwise.shell.reading import (
+    chosen_format,
+    definitions,
+    open_corpus,
+    read_through,
+    report_skipped,
+)
 from arcwise.shell.terminal import Output, output_to, tell
 from arcwise.treebank.errors import ArcwiseError
 
@@ -24,7 +30,12 @@ def run(options: Namespace) -> int:
     if kind == "conllu" and (options.by or options.show):
         raise ArcwiseError("CoNLL-U output is whole sentences; it takes neither --by nor --show")
     corpus = open_corpus(options)
-    query = Query(options.formula, corpus.attributes, empty_nodes=options.empty_nodes)
+    query = Query(
+        options.formula,
+        corpus.attributes,
+        definitions(options, corpus),
+        empty_nodes=options.empty_nodes,
+    )
     keys = query.keys(*(options.by or options.show or ()))
 
     with output_to(options.output, (source.path for source in corpus.sources)) as output:

@@ -1,0 +1,1 @@
+"""The checks that are code: line syntax, metadata, and conditions on a whole corpus."""

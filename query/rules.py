@@ -1,0 +1,142 @@
+"""A set of rules, gathered from rule files and shipped packs."""
+
+import os
+from collections.abc import Collection, Iterable
+from copy import copy
+from fnmatch import fnmatchcase
+from typing import Self
+
+from lark import Token
+
+from arcwise.logic import syntax as s
+from arcwise.logic.atoms import unquoted
+from arcwise.logic.builder import require_columns
+from arcwise.logic.errors import FormulaError, Text, did_you_mean
+from arcwise.logic.rulefile import RuleFile
+from arcwise.logic.rules import Check, Rule
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.files import read_text
+
+PACKS = os.path.join(os.path.dirname(__file__), "packs")
+
+
+def pack_names() -> list[str]:
+    return sorted(
+        name.removesuffix(".rules") for name in os.listdir(PACKS) if name.endswith(".rules")
+    )
+
+
+def pack_file(name: str) -> str:
+    return os.path.join(PACKS, f"{name}.rules")
+
+
+def rule_file(source: str, folder: str = "") -> str:
+    """The file that a pack's name or a path stands for."""
+    if source in pack_names():
+        return pack_file(source)
+    path = os.path.join(folder, source)
+    if not os.path.exists(path):
+        hint = did_you_mean(source, pack_names()) or f"; the packs are {', '.join(pack_names())}"
+        raise ArcwiseError(f"{path}: no such rule file or pack{hint}")
+    return path
+
+
+class Rules:
+    """`Rules("ud", "house.rules")` loads packs and files; `Rules.parse(text)` takes the text."""
+
+    def __init__(self, *sources: str | os.PathLike[str]) -> None:
+        self.by_name: dict[str, Rule] = {}
+        self.defined: dict[str, s.Formula | s.Path] = {}
+        self.extra_columns: dict[str, FormulaError] = {}
+        self.switched_off: frozenset[str] = frozenset()
+        # The definitions that each file offers, and None while it is being read.
+        self._files: dict[str, dict[str, s.Formula | s.Path] | None] = {}
+        for source in sources:
+            self.defined |= self._load(rule_file(os.fspath(source)))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls().extended(text)
+
+    def extended(self, text: str) -> Self:
+        """These rules and those of the text, which sees all of their definitions."""
+        rules = copy(self)
+        for name, value in vars(self).items():
+            setattr(rules, name, copy(value))
+        rules._read(Text(text.removeprefix("\ufeff")), rules.defined)
+        return rules
+
+    def __repr__(self) -> str:
+        return f"<Rules: {len(self.active)} rules, {len(self.defined)} definitions>"
+
+    @property
+    def active(self) -> list[Rule]:
+        return [rule for rule in self.by_name.values() if rule.name not in self.switched_off]
+
+    @property
+    def checks(self) -> list[Check]:
+        return [rule for rule in self.active if isinstance(rule, Check)]
+
+    def only(
+        self, select: Iterable[str] = (), ignore: Iterable[str] = (), also: Iterable[str] = ()
+    ) -> Self:
+        """The rules whose names match `select`, or all, less `ignore`. `leaf-*` matches many.
+
+        The rules named in `also` stay on unless they are ignored.
+        """
+        known = {*self.by_name, *also}
+
+        def matching(patterns: Iterable[str]) -> set[str]:
+            names: set[str] = set()
+            for pattern in [patterns] if isinstance(patterns, str) else patterns:
+                found = {name for name in known if fnmatchcase(name, pattern)}
+                if not found:
+                    raise ArcwiseError(f"no rule is called {pattern}{did_you_mean(pattern, known)}")
+                names |= found
+            return names
+
+        rules, selected = copy(self), matching(select)
+        unselected = self.by_name.keys() - selected - set(also) if selected else set()
+        rules.switched_off = self.switched_off | unselected | matching(ignore)
+        return rules
+
+    def require(self, columns: Collection[str]) -> None:
+        """Raise for an attribute that is neither built in nor one of these columns."""
+        require_columns(self.extra_columns, columns)
+
+    def _load(self, path: str) -> dict[str, s.Formula | s.Path]:
+        real = os.path.realpath(path)
+        if real not in self._files:
+            self._files[real] = None
+            self._files[real] = self._read(Text(read_text(path), path), {})
+        return self._files[real] or {}
+
+    def _read(
+        self, text: Text, defined: dict[str, s.Formula | s.Path]
+    ) -> dict[str, s.Formula | s.Path]:
+        def use(file: RuleFile, token: Token) -> None:
+            path = file.file_path(token) if token.type == "STRING" else pack_file(token)
+            if not os.path.isfile(path):
+                hint = did_you_mean(token, pack_names()) or f'; for a file, write use "{token}"'
+                cause = f"no file {path}" if token.type == "STRING" else f"no pack {token}{hint}"
+                raise file.error(f"there is {cause}", token)
+            if self._files.get(os.path.realpath(path), {}) is None:
+                raise file.error(f"{unquoted(token)} uses this file in its turn", token)
+            for name, meaning in self._load(path).items():
+                if defined.setdefault(name, meaning) is not meaning:
+                    raise file.error(f"{name} is defined both there and before this line", token)
+
+        file = RuleFile(text, defined, use)
+        for rule, token in file.rules():
+            if earlier := self.by_name.get(rule.name):
+                place = f"{os.path.basename(earlier.file)}:{earlier.line}"
+                raise file.error(f"there is already a rule {rule.name}, at {place}", token)
+            if (
+                isinstance(rule, Check)
+                and rule.violation is None
+                and os.path.dirname(rule.file) != PACKS
+            ):
+                raise file.error("only a shipped pack can have a builtin check", token)
+            self.by_name[rule.name] = rule
+        self.extra_columns |= file.extra_columns
+        return defined

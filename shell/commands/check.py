@@ -1,0 +1,87 @@
+"""`arcwise check`."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable
+from fnmatch import filter as matching
+
+from arcwise.query.display import counted
+from arcwise.query.rules import Rules
+from arcwise.shell.reading import chosen_format, open_corpus, read_through
+from arcwise.shell.settings import apply_settings, names
+from arcwise.shell.terminal import output_to, tell
+from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.errors import ArcwiseError, ReadError
+
+_FOR_PEOPLE = ("text", "concise", "github")
+
+
+def run(options: Namespace) -> int:
+    apply_settings(options)
+    corpus = open_corpus(options)
+    corpus.skip_bad = corpus.tolerant = True
+
+    # Imported late, since workers have to be forked before Polars is.
+    from arcwise.query.baseline import Baseline
+    from arcwise.query.findings import Finding, Findings, inspector, standing_rules
+    from arcwise.query.reports import RENDERERS, Report, statistics
+
+    rules, standing = Rules(*options.rules or ["ud"]), standing_rules()
+    rules.require(corpus.attributes)
+    if not rules.checks:
+        raise ArcwiseError(f"there is no check in {', '.join(options.rules)}")
+    lenient = [
+        p
+        for p in getattr(options, "lenient_ignore", [])
+        if matching([*rules.by_name, *standing.by_name], p)
+    ]
+    rules = rules.only(names(options.select), names(options.ignore) + lenient, standing.by_name)
+    path = options.baseline
+    baseline = (
+        Baseline(path, may_be_new=options.update_baseline)
+        if path and not options.no_baseline
+        else None
+    )
+    kind = chosen_format(options, RENDERERS)
+    checks = [
+        check for check in (*standing.checks, *rules.checks) if check.name not in rules.switched_off
+    ]
+    is_run = {check.name for check in checks}.__contains__
+
+    with output_to(
+        options.output, [*(source.path for source in corpus.sources), *(options.rules or [])]
+    ) as output:
+        colour = output.colour and kind in ("text", "concise")
+        findings = Findings(rules, read_through(corpus, inspector(rules, colour)))
+        _require_sentences(options.paths, corpus, findings.files)
+        if baseline and options.update_baseline:
+            written = baseline.update(findings, findings.files, is_run)
+            tell(f"wrote {counted(written, 'finding')} to {baseline.path}")
+            return 0
+        shown: Iterable[Finding] = (
+            baseline.new(findings, findings.files, is_run) if baseline else findings
+        )
+        report = Report(shown, checks, colour, options.strict)
+        output.lines(statistics(report) if options.statistics else RENDERERS[kind](report))
+        summary = f"{report.totals()} in {counted(findings.sentences, 'sentence')}"
+        summary += f"; {baseline.known:,} in the baseline" if baseline and baseline.known else ""
+        summary += f"; {findings.waived:,} waived" if findings.waived else ""
+        if kind in _FOR_PEOPLE:
+            output.lines([summary])
+    if kind not in _FOR_PEOPLE or options.output:
+        tell(summary)
+    return int(any(map(report.total, report.failing)))
+
+
+def _require_sentences(paths: list[str], corpus: Corpus, files: set[str]) -> None:
+    """Checking nothing must not pass for checking."""
+    filled = [
+        os.path.realpath(source.path) + os.sep for source in corpus.sources if source.name in files
+    ]
+    for path in paths or ["-"]:
+        if not any(
+            file.startswith(os.path.realpath(path).rstrip(os.sep) + os.sep) for file in filled
+        ):
+            raise ReadError(
+                "<stdin>" if path == "-" else path, None, "there are no sentences to check"
+            )

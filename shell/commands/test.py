@@ -1,0 +1,47 @@
+"""`arcwise test`."""
+
+from argparse import Namespace
+
+from arcwise.query.baseline import UNUSED_ENTRY
+from arcwise.query.display import counted, inert
+from arcwise.query.examples import (
+    check_failures,
+    companion,
+    kinds_for,
+    read_examples,
+    require_known,
+)
+from arcwise.query.rules import Rules, rule_file
+from arcwise.shell.terminal import output_to
+
+
+def run(options: Namespace) -> int:
+    lines, total, failed, untested = [], 0, 0, 0
+    for file in map(rule_file, options.rules):
+        rules, examples = Rules(file), read_examples(companion(file))
+        for example in examples:
+            require_known(example, rules)
+            failures = list(check_failures(example, rules))
+            lines += [f"{example.file}:{example.line}: {failure}" for failure in failures]
+            total, failed = total + 1, failed + bool(failures)
+        shown = {(claim.rule, claim.kind) for example in examples for claim in example.claims}
+        # An example has no baseline, so one standing rule cannot have any.
+        for rule in (
+            rule
+            for rule in rules.by_name.values()
+            if rule.file == file and rule.name != UNUSED_ENTRY
+        ):
+            if missing := [kind for kind in kinds_for(rule) if (rule.name, kind) not in shown]:
+                lines.append(
+                    f"{file}:{rule.line}: {rule.name} has no example that it {' or '.join(missing)}"
+                )
+                untested += 1
+    summary = f"{counted(total, 'example')}, {failed:,} failed"
+    with output_to(None) as output:
+        output.lines(
+            [
+                *map(inert, lines),
+                summary + (f"; {counted(untested, 'rule')} short of examples" if untested else ""),
+            ]
+        )
+    return int(bool(failed or (options.strict and untested)))
