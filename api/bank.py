@@ -1,5 +1,7 @@
 """A treebank held in memory."""
 
+import io
+import operator
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -40,6 +42,8 @@ def load(
 
     A malformed line raises `ReadError`; with `skip_bad` its sentence is left out, with a warning.
     """
+    if any(isinstance(path, io.IOBase) for path in paths):
+        raise TypeError("load() takes paths; for an open file, use Treebank.from_text(file.read())")
     flat = [p for path in paths for p in ([path] if isinstance(path, str | os.PathLike) else path)]
     if not flat:
         raise ArcwiseError("load() needs a file or a folder")
@@ -97,7 +101,7 @@ class Treebank:
         unseen = Unseen([query.written])
         for shard in self.shards:
             unseen.look(shard)
-        for warning in unseen.warnings():
+        for warning in query.cautions() + unseen.warnings():
             warnings.warn(warning, ArcwiseWarning, stacklevel=2)
         return matches
 
@@ -131,6 +135,14 @@ class Treebank:
         for shard in self.shards:
             yield from (Sentence(shard, number) for number in range(shard.graph.sentence_count))
 
+    def __contains__(self, item: object) -> bool:
+        """For a sentence, or its id."""
+        if isinstance(item, Sentence):
+            return item.shard in self.shards
+        return isinstance(item, str) and any(
+            shard.attributes.sentence_ids.equal_to(nfc(item)).any() for shard in self.shards
+        )
+
     def __getitem__(self, key: int | str) -> Sentence:
         """A sentence by its position, from 0, or the first one with this id."""
         if isinstance(key, str):
@@ -138,7 +150,7 @@ class Treebank:
                 for number in where(shard.attributes.sentence_ids.equal_to(nfc(key))).tolist():
                     return Sentence(shard, number)
             raise KeyError(key)
-        position = range(len(self))[key]
+        position = range(len(self))[operator.index(key)]
         for shard in self.shards:
             if position < shard.graph.sentence_count:
                 break

@@ -1,18 +1,29 @@
 """One sentence, for those who want objects, and its conversions."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from arcwise.logic.builder import parse_keys
+from arcwise.logic.syntax import Attribute
 from arcwise.treebank.arrays import where
-from arcwise.treebank.formats import BOM, CONLLU
+from arcwise.treebank.formats import BOM, CONLLU, attribute_name, declaration
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 if TYPE_CHECKING:
     import conllu
     import networkx as nx
+
+
+@lru_cache(maxsize=1024)
+def _attribute(key: str, columns: tuple[str, ...]) -> Attribute:
+    first, *more = parse_keys(key, (), [*map(attribute_name, columns)])
+    if more or not isinstance(first.value, Attribute):
+        raise KeyError(key)
+    return first.value
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -23,8 +34,12 @@ class Word:
     _node: int
 
     def __getitem__(self, key: str) -> str | None:
-        column = self._shard.attributes.text(f"feats.{key}" if key[:1].isupper() else key)
-        code = column.codes[self._node]
+        attribute = _attribute(key, self._shard.columns)
+        node = self._node
+        for hop in attribute.hops:
+            node = int(getattr(self._shard.graph, hop)[node])
+        column = self._shard.attributes.text(attribute.key)
+        code = column.codes[node]
         return column.vocabulary.values[code] if code else None
 
     @property
@@ -70,9 +85,10 @@ class Word:
         return f"Word({self.id!r}, {self.form!r})"
 
 
+@dataclass(frozen=True, repr=False)
 class Sentence:
-    def __init__(self, shard: Shard, number: int) -> None:
-        self.shard, self.number = shard, number
+    shard: Shard
+    number: int
 
     @property
     def id(self) -> str:
@@ -103,9 +119,9 @@ class Sentence:
         return f"Sentence({self.id!r}, {self.text!r})"
 
     def to_conllu(self) -> str:
-        """The sentence's lines as they were written, and a blank line."""
+        """The sentence's lines as written, and a blank line; first `global.columns`, if needed."""
         data = self.shard.sentence_bytes(np.array([self.number]))[0]
-        return data.removeprefix(BOM).decode() + "\n"
+        return (declaration(self.shard.columns) + data.removeprefix(BOM)).decode() + "\n"
 
     def to_tokenlist(self) -> "conllu.TokenList":
         """A `conllu.TokenList`, which holds one value for each comment key and each MISC key."""

@@ -110,4 +110,4 @@ class Atoms:
         if not os.path.exists(path):
             raise self.error(f"there is no file {path}", token)
         lines = (line.strip() for line in nfc(read_text(path)).split("\n"))
-        return s.Values(frozenset(filter(None, lines)), frozenset(), unquoted(token))
+        return s.Values(frozenset(filter(None, lines)), frozenset(), path)

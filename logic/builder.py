@@ -9,7 +9,7 @@ from lark import Token
 from arcwise.logic import syntax as s
 from arcwise.logic.atoms import Atoms, unquoted, values_of
 from arcwise.logic.errors import FormulaError, Text, did_you_mean
-from arcwise.logic.lexicon import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS
+from arcwise.logic.lexicon import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS, TAGS
 from arcwise.logic.parser import TOO_DEEP, Parsed, parse_tree, span
 from arcwise.treebank import limits
 from arcwise.treebank.attributes import NUMBERS
@@ -172,7 +172,12 @@ class Builder(Atoms):
         hint = f"; for a relation write <{word}> or deprel={word}, for a word lemma={word}"
         known = [*scope, *FACTS, *self.defined, *KEYWORDS]
         raise self.unbound(
-            word, token, known, hint if word.islower() else f"; a feature needs a value: {word}=*"
+            word,
+            token,
+            known,
+            hint
+            if word.islower()
+            else f"; write {word}=* for a feature, or Case in {{Nom, Acc}} for values",
         )
 
     def _equation(self, left: s.Term, sign: str, value: Parsed, scope: s.Names) -> s.Formula:
@@ -228,6 +233,11 @@ class Builder(Atoms):
             )
         if part.type == "STRING" or (part.type == "VALUE" and not part.isidentifier()):
             raise self.error("expected a number; put spaces around a minus sign", part)
+        if part in TAGS:
+            raise self.error(
+                f"{part} is a formula; did you mean <head> {part} or <child> {part}?",
+                part,
+            )
         return self.attribute(part, scope)
 
     def key(self, tree: Parsed, scope: s.Names) -> s.Node:

@@ -31,6 +31,7 @@ _SLIPS = [
     (r"=\s*$", r"/.*/", "use ~ for a regular expression: form~/.*ing/"),
     (r"=\s*$", r"\{", "use `in` for a list of values: lemma in {be, have}"),
     (r"=\s*\w+$", r",\w", "for any of several values, write Case in {Acc, Dat}"),
+    ("", r"not\s+in\b|!~", "put ! in front of the whole test: !lemma in {be}"),
     (r"&$", "&", "write & once"),
     (r"\|$", r"\|", "write | once"),
     (r"\bin\s*$", "", 'write in {a, b} or in file("list.txt")'),
@@ -98,6 +99,8 @@ def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     found = re.match(r"\w+|.?", content[start:])
     word = "" if at_end or not found else found[0]
     accepted = acceptable(error.interactive_parser)
+    if stray := re.search(r"(?<=\w)\s*(<)[\w:^*+]+$", content[:start]) if word == ">" else None:
+        return text.error("& is missing before this", stray.start(1))
     advice = _advice(content[:start], content[start:] if word else "", word, accepted)
     cause = (
         f"unexpected {word!r}"

@@ -109,7 +109,7 @@ def sentences(hits: Hits) -> Piece:
     return Piece(hits.shard.pieces[0].file, hits.shard.columns, 0, len(data), data)
 
 
-def joined_sentences(parts: Iterable[Piece]) -> Iterator[bytes]:
+def joined_sentences(parts: Iterable[Piece], target: str = "") -> Iterator[bytes]:
     columns = None
     for part in parts:
         if part.data:
@@ -117,5 +117,5 @@ def joined_sentences(parts: Iterable[Piece]) -> Iterator[bytes]:
                 raise ArcwiseError(
                     f"{part.file} has other columns than the files before it; take it separately"
                 )
-            yield (b"" if columns else declaration(part.columns)) + part.data
+            yield (b"" if columns else declaration(part.columns, target)) + part.data
             columns = part.columns

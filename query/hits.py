@@ -1,6 +1,7 @@
 """A query, and its matches in one shard."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from arcwise.logic import terms
 from arcwise.logic.atoms import whole_value
 from arcwise.logic.builder import Definitions, Key, parse_formula, parse_keys
 from arcwise.logic.checker import Checker
-from arcwise.logic.simplify import simplify
+from arcwise.logic.simplify import conjuncts, simplify
 from arcwise.logic.tables import Points
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
@@ -18,6 +19,7 @@ from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 _LISTED_WORDS = 12
+_COLUMNS = "form|lemma|upos|xpos|deprel"
 
 
 class Query:
@@ -32,15 +34,33 @@ class Query:
         self.written = (
             parse_formula(formula, columns, defined) if isinstance(formula, str) else formula
         )
+        self.text = formula if isinstance(formula, str) else ""
         self.core = simplify(self.written)
         self.names = self.written.binds
         self.columns, self.defined, self.empty_nodes = columns, defined, empty_nodes
 
-    def keys(self, *texts: str) -> list[Key]:
+    def keys(self, *texts: str | Sequence[str]) -> list[Key]:
+        flat = (text for given in texts for text in ([given] if isinstance(given, str) else given))
         return [
-            key
-            for text in texts
-            for key in parse_keys(text, self.names, self.columns, self.defined)
+            key for text in flat for key in parse_keys(text, self.names, self.columns, self.defined)
+        ]
+
+    def cautions(self) -> list[str]:
+        """Parts that are valid, but seldom what was meant."""
+        found = [
+            f'{a} is compared with the text "{b}"; for the column, write self.{b}'
+            for a, b in re.findall(rf"\b({_COLUMNS})\s*!?=\s*({_COLUMNS})\b(?![-.:])", self.text)
+        ]
+        if re.search(r"[<⟨\[]\s*\^?root\s*[>⟩\]]", self.text):
+            found.append("no path leads from the artificial root; for the top word, write root")
+        if s.Flag("empty") in conjuncts(self.core) and not self.empty_nodes:
+            found.append("only words match unless empty nodes are asked for (--empty-nodes)")
+        return found
+
+    @property
+    def word_lists(self) -> list[str]:
+        return [
+            node.file for node in self.written.walk() if isinstance(node, s.Values) and node.file
         ]
 
     def may_be_empty(self, name: str) -> bool:

@@ -25,6 +25,8 @@ class Lottery:
     """A match's lot is a hash of the seed, its file's name and its line. The lowest lots win."""
 
     def __init__(self, count: int, seed: int | None = None) -> None:
+        if count < 0:
+            raise ValueError("a sample cannot be of negative size")
         self.count = count
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else seed
 

@@ -77,8 +77,10 @@ class Totals:
             yield found.result
 
     def warnings(self) -> list[str]:
-        """None after an early stop, since what has not been seen may yet be in the rest."""
-        return self._unseen.warnings() if self._complete else []
+        unseen = self._unseen.warnings(
+            "in the data" if self._complete else "in the part that was read"
+        )
+        return self._search.query.cautions() + unseen
 
     def summary(self) -> str:
         counts, shown = self._counts, self._shown

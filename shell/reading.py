@@ -1,6 +1,5 @@
 """What the commands share in reading treebanks."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
@@ -11,10 +10,25 @@ from arcwise.query.display import counted
 from arcwise.shell.terminal import progress, tell
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.formats import SUFFIXES, format_suffix
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.sources import STDIN, find_sources
 
 Result = TypeVar("Result")
+
+_DATA_ENDINGS = (
+    "conllu",
+    "csv",
+    "tsv",
+    "json",
+    "jsonl",
+    "html",
+    "xlsx",
+    "xls",
+    "ods",
+    "parquet",
+    "pdf",
+)
 
 
 def open_corpus(options: Namespace, paths: list[str] | None = None) -> Corpus:
@@ -45,7 +59,17 @@ def report_skipped(corpus: Corpus) -> None:
 
 
 def chosen_format(options: Namespace, formats: Collection[str]) -> str:
-    ending = os.path.splitext(options.output or "")[1][1:].lower()
+    """What --format says, or else what the output's name does."""
+    suffix = format_suffix(options.output or "")
+    ending = (
+        "conllu"
+        if suffix in SUFFIXES
+        else {".xml": "junit", ".htm": "html"}.get(suffix, suffix[1:])
+    )
+    if not options.format and ending not in formats and ending in _DATA_ENDINGS:
+        raise ArcwiseError(
+            f"this command cannot write {suffix}; choose another ending, or give --format"
+        )
     return options.format or (ending if ending in formats else "text")
 
 

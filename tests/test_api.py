@@ -80,3 +80,16 @@ def test_read_error_has_its_place():
     assert (caught.value.file, caught.value.line) == ("<text>", 2)
     with pytest.warns(arcwise.ArcwiseWarning, match="skipped 1 malformed sentence"):
         assert len(arcwise.Treebank.from_text("bad\n", skip_bad=True)) == 0
+
+
+def test_equality_and_membership(bank):
+    matches = bank.query("VERB & <nsubj> s:*")
+    assert matches.index(matches[1]) == 1
+    assert (bank[0] in bank, "en-01" in bank, "absent" in bank) == (True, True, False)
+
+
+def test_attributes_of_a_word_are_those_of_formulas(bank):
+    word = bank["en-01"].words[0]
+    assert (word["head.lemma"], word["prev.form"], word["depth"]) == ("ferry", None, "2")
+    with pytest.raises(arcwise.FormulaError, match="did you mean lemma"):
+        word["lema"]

@@ -152,6 +152,8 @@ def test_output_never_replaces_an_input(cli, tmp_path):
     (tmp_path / "t.conllu").write_bytes(SMALL)
     assert "one of the inputs" in cli("query", "NOUN", ".", "-o", "t.conllu").err
     assert (tmp_path / "t.conllu").read_bytes() == SMALL
+    (tmp_path / "list.txt").write_text("saw")
+    assert cli("query", 'lemma in file("list.txt")', ".", "-o", "list.txt").status == 2
 
 
 @pytest.fixture(scope="module")
@@ -198,3 +200,33 @@ def test_only_what_is_needed_is_imported(arguments, unwanted):
     assert (
         unwanted not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("formula", "warning"),
+    [
+        ("lemma != form", "self.form"),
+        ("<root>", "write root"),
+        ("empty", "--empty-nodes"),
+        ("form~/at/", "match a whole value"),
+        ("Case > 1", "never a number"),
+        ("<E:child>", "no enhanced graph"),
+        ('lemma in file("list.txt")', "no line of list.txt"),
+        ("UPOS=VERB", "did you mean upos?"),
+    ],
+)
+def test_no_silent_slip(cli, tmp_path, formula, warning):
+    (tmp_path / "list.txt").write_text("saw\tsee\n")
+    assert warning in cli("query", "-c", formula, stdin=SMALL).err
+
+
+def test_an_early_stop_still_warns(cli, small_shards):
+    assert "did you mean nsubj?" in cli("query", "!<nsbuj>", ENGLISH, "--limit", 1).err
+
+
+@pytest.mark.parametrize("name", ["out.conllu.gz", "out.conll", "out.cupt"])
+def test_written_sentences_read_back(cli, tmp_path, name):
+    (tmp_path / "in.conll").write_text("1\ta\ta\tN\tN\t_\t0\tROOT\t0\tROOT\n")
+    assert cli("query", "root", "in.conll", "-o", name).status == 0
+    assert cli("query", "-c", "pdeprel=ROOT", name).out == "1\n"
+    assert cli("query", "root", "in.conll", "-o", "out.xlsx").status == 2

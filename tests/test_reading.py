@@ -1,14 +1,11 @@
-import bz2
 import gzip
-import lzma
 import unicodedata
-from importlib import import_module
 
 import pytest
 from support import AWKWARD, ENGLISH, EXAMPLES, GAELIC, conllu, ids
 
 import arcwise
-from arcwise.treebank import sources
+from arcwise.treebank.formats import compression
 
 CLEAN = ENGLISH.read_bytes() + GAELIC.read_bytes()
 PROBE = "x:* & (misc.SpaceAfter=No | form=bàta | <E:child> | sent.genre=talk | multiword)"
@@ -47,7 +44,7 @@ def test_awkward_file(formula, expected):
 
 def test_empty_nodes_match_on_request_in_order():
     bank = arcwise.load(AWKWARD)
-    assert ids(bank, "empty") == []
+    assert ids(bank, "lemma=want") == []
     assert ids(bank, "sent.id=awkward-2", empty_nodes=True) == ["0.1", 1, 2, 3, "3.1", 4, 5]
 
 
@@ -86,9 +83,7 @@ def test_shards_and_compression_change_nothing(tmp_path, request, suffix):
     (tmp_path / "whole.conllu").write_bytes(data)
     expected = answers(tmp_path / "whole.conllu", lines=True)
     request.getfixturevalue("small_shards")
-    codec = {".gz": gzip, ".xz": lzma, ".bz2": bz2, ".zst": import_module(sources._ZSTD)}.get(
-        suffix
-    )
+    codec = compression(f"t{suffix}")
     path = tmp_path / f"cut.conllu{suffix}"
     path.write_bytes(codec.compress(data) if codec else data)
     assert len(arcwise.load(path).shards) > 5
@@ -105,6 +100,7 @@ def test_folder_gives_each_treebank_file_once(tmp_path):
     ]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"# sent_id = {name}\n{ROW}\n# k = v".rstrip())
+    (tmp_path / "sub" / "up").symlink_to(tmp_path)
     bank = arcwise.load(tmp_path, tmp_path / "a.conllu")
     assert [(m.sent_id, m.line, m.word["sent.k"]) for m in bank.query("*")] == [
         ("a.conllu", 2, None),
@@ -121,10 +117,13 @@ def test_plus_columns_in_any_order():
 
 
 def test_cupt_and_conllx_by_name(tmp_path):
-    (tmp_path / "a.cupt").write_text(ROW.replace("\n", "\t1:VID\n"))
+    (tmp_path / "a.cupt").write_text(
+        ROW.replace("\n", "\t2;1:VID\n\n") + ROW.replace("\n", "\t*\n")
+    )
     (tmp_path / "b.conll").write_text("1\ta\ta\tN\tNN\tsg|gen=m\t0\tROOT\t0\tROOT\n")
     bank = arcwise.load(tmp_path)
     assert [m.file[-4:] for m in bank.query("parseme_mwe=1:VID")] == ["cupt"]
+    assert len(bank.query("parseme_mwe=*")) == 1
     assert ids(bank, "feats.sg=* & feats.gen=m & pdeprel=ROOT & !misc=*") == [1]
 
 

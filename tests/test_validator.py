@@ -20,7 +20,10 @@ def compare(cli, tmp_path):
         (tmp_path / "t.conllu").write_text(text, encoding="utf-8")
         found = re.findall(r"(?m)^t.conllu:(\d+): (\w+) ([\w-]+):", cli("check", "t.conllu").out)
         ours = {(int(line), rule, severity) for line, severity, rule in found}
-        assert ours == validator_findings(tmp_path / "t.conllu")
+        theirs = validator_findings(tmp_path / "t.conllu")
+        if any(rule == "text-form-mismatch" for _, rule, _ in theirs):  # see docs/check.md
+            theirs = {f for f in theirs if f in ours or f[1] != "spaceafter-newdocpar"}
+        assert ours == theirs
         return {rule for _, rule, _ in ours}
 
     return rules_found

@@ -14,7 +14,7 @@ fixed punct""".split()  # noqa: SIM905
 ODD_RELATIONS = ["Obj", "foo", "obl:a:b:c:d", "xsubj", "obl:Tmod", "obl:к_а"]
 FEATURES = """_ _ Typo=Yes Foreign=Yes Poss=Yes Polarity=Neg VerbForm=Fin ExtPos=ADP ExtPos=PUNCT
 ExtPos=PROPN ExtPos=DET Number=Sing|Case=Nom Case=Nom,Acc Case=Nom|Case=Nom Case=Nom,Nom case=x
-Number=Sing| VerbForm=Fin,Inf Poss=No,Yes NumType=Card|Number=Sing Polarity=Neg,Pos 
+Number=Sing| VerbForm=Fin,Inf Poss=No,Yes NumType=Card|Number=Sing Polarity=Neg,Pos
 Typo=No,Yes""".split()  # noqa: SIM905
 MISC = """_ SpaceAfter=No SpaceAfter=Yes NoSpaceAfter=Yes spaceafter=No A=b||C=d =x Subject=Outer
 Lang=en|Lang=gd Alt=a|Alt=b""".split()  # noqa: SIM905

@@ -114,7 +114,11 @@ class Attributes:
             return (
                 self.items(group).column(name, separator, len(whole.vocabulary)).take(whole.codes)
             )
-        return self._shard.stored_column(key, lambda: self._field(key, self._structure.node_line))
+        column = self._shard.stored_column(key, lambda: self._field(key, self._structure.node_line))
+        if key == "parseme_mwe":  # `*` is no expression, and `;` stands between several.
+            values = [None if value == "*" else value for value in column.vocabulary.values[1:]]
+            return Column.of_texts([None, *values], ";").take(column.codes)
+        return column
 
     def _field(self, key: str, lines: Ints) -> Column:
         """A column of these lines, and one absent row after them."""

@@ -32,6 +32,7 @@ class Vocabulary:
     def __init__(self, text: str, separator: str = "") -> None:
         """`text` has the values from code 1 on, each followed by a line feed."""
         self.text, self.separator = f"\n{text}", separator
+        self._matched: tuple[str | None, Mask] = None, np.zeros(0, bool)
         self._size = self.text.count("\n")
 
     def __len__(self) -> int:
@@ -67,7 +68,9 @@ class Vocabulary:
         return Spans.of_lines(f"{ABSENT}{self.text}".encode())
 
     def split(self, value: str) -> list[str]:
-        return value.split(self.separator) if self.separator else [value]
+        return (
+            [part.strip(" ") for part in value.split(self.separator)] if self.separator else [value]
+        )
 
     @lazy
     def sets(self) -> dict[int, list[str]]:
@@ -111,7 +114,10 @@ class Vocabulary:
         return self.satisfying(test)
 
     def matching(self, pattern: str) -> Mask:
-        return self.series.str.contains(pattern).fill_null(False).to_numpy(writable=True)
+        if self._matched[0] != pattern:  # A query asks again, to warn if nothing matched.
+            self._matched = pattern, self.series.str.contains(pattern).fill_null(False).to_numpy()
+        last, passes = self._matched
+        return passes.copy() if last == pattern else self.matching(pattern)
 
 
 class Column(NamedTuple):

@@ -35,6 +35,10 @@ class Corpus:
         self.tolerant = False
 
     @property
+    def paths(self) -> list[str]:
+        return [source.path for source in self.sources]
+
+    @property
     def attributes(self) -> set[str]:
         """The columns that any of the files has."""
         return {attribute_name(column) for source in self.sources for column in source.columns}

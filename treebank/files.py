@@ -3,10 +3,11 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, BinaryIO
 
 from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.formats import compression
 
 
 def read_text(path: str) -> str:
@@ -41,15 +42,20 @@ def read_versioned(path: str, kind: str, version: int) -> dict[str, Any]:
 def replacing(path: str) -> Iterator[BinaryIO]:
     """A stream whose bytes become the file only if the block ends well.
 
-    The file keeps its mode and owner, and a symbolic link stays a link to it.
+    The file keeps its mode and owner, and a symbolic link stays a link to it. A name such as
+    `x.gz` has it compressed.
     """
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 yield device
         else:
-            with _drafting(os.path.realpath(path)) as draft:
-                yield draft
+            codec = compression(path)
+            with (
+                _drafting(os.path.realpath(path)) as draft,
+                codec.open(draft, "wb") if codec else nullcontext(draft) as stream,
+            ):
+                yield stream
     except BrokenPipeError:
         raise
     except OSError as error:

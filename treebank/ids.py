@@ -54,6 +54,7 @@ class Ids(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> tuple[int, int, int]:
+    text = text.strip(" ")
     found = _ID.fullmatch(text)
     if not found:
         return (Kind.BLANK if text == "_" else Kind.INVALID).value, 0, 0

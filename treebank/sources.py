@@ -1,6 +1,5 @@
 """Finds the files behind paths, and cuts them into pieces at sentence boundaries."""
 
-import importlib
 import io
 import os
 import re
@@ -11,7 +10,7 @@ from typing import IO, NamedTuple
 
 from arcwise.treebank import limits
 from arcwise.treebank.errors import ArcwiseError, ReadError
-from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, format_suffix
+from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, compression, format_suffix
 from arcwise.treebank.lazy import lazy
 
 SHARD_BYTES = 8 << 20
@@ -20,8 +19,6 @@ STDIN = "-"
 _PEEK_BYTES = 1 << 14
 # A blank line after a word's line. One after a comment ends no sentence.
 _SENTENCE_END = re.compile(rb"\n[^#\s\xef][^\n]*\n[ \t\r]*\n")
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-_DECOMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
 
 
 class Piece(NamedTuple):
@@ -51,7 +48,7 @@ class Source:
             raise ArcwiseError(f"unknown format {input_format!r}: use one of {', '.join(FORMATS)}")
         self.path, self.input_format = path, input_format
         self.name = "<stdin>" if path == STDIN else path
-        self.decompressor = _DECOMPRESSORS.get(os.path.splitext(path)[1].lower())
+        self.decompressor = compression(path)
         self.is_file = path != STDIN and os.path.isfile(path)
         self.size = os.path.getsize(path) if self.is_file and not self.decompressor else None
 
@@ -83,7 +80,7 @@ class Source:
     def _open(self) -> IO[bytes]:
         if self.path == STDIN:
             return sys.stdin.buffer
-        opener = importlib.import_module(self.decompressor).open if self.decompressor else open
+        opener = self.decompressor.open if self.decompressor else open
         stream: IO[bytes] = opener(self.path, "rb")
         return stream
 
@@ -140,7 +137,7 @@ def find_sources(paths: Iterable[str], input_format: str | None = None) -> list[
     """Each file once, in the order given. A folder stands for the treebank files below it."""
     files: dict[str, str] = {}
     for path in paths:
-        found = list(_treebank_files(path)) if os.path.isdir(path) else [path]
+        found = list(_treebank_files(path, set())) if os.path.isdir(path) else [path]
         if not found:
             raise ReadError(path, None, f"no treebank files ({', '.join(SUFFIXES)}) in this folder")
         for file in found:
@@ -170,15 +167,18 @@ def is_companion(path: str) -> bool:
     return path.endswith(".conllu") and os.path.exists(path.removesuffix("conllu") + "rules")
 
 
-def _treebank_files(folder: str) -> Iterator[str]:
+def _treebank_files(folder: str, seen: set[str]) -> Iterator[str]:
+    seen.add(os.path.realpath(folder))
     with _naming_errors(folder):
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     for entry in entries:
         # UD repositories keep second copies of their sentences under not-to-release.
         if entry.name.startswith(".") or entry.name == "not-to-release":
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _treebank_files(entry.path)
+        if entry.is_dir():
+            yield from (
+                () if os.path.realpath(entry.path) in seen else _treebank_files(entry.path, seen)
+            )
         elif format_suffix(entry.name) in SUFFIXES and not is_companion(entry.path):
             yield entry.path
 

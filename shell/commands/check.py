@@ -48,9 +48,7 @@ def run(options: Namespace) -> int:
     ]
     is_run = {check.name for check in checks}.__contains__
 
-    with output_to(
-        options.output, [*(source.path for source in corpus.sources), *(options.rules or [])]
-    ) as output:
+    with output_to(options.output, [*corpus.paths, *(options.rules or [])]) as output:
         colour = output.colour and kind in ("text", "concise")
         findings = Findings(rules, read_through(corpus, inspector(rules, colour)))
         _require_sentences(options.paths, corpus, findings.files)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from arcwise.logic import syntax as s
 from arcwise.logic.builder import Key
 from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
@@ -37,14 +36,21 @@ def run(options: Namespace) -> int:
         empty_nodes=options.empty_nodes,
     )
     keys = query.keys(*(options.by or options.show or ()))
+    limit = None if options.by else options.limit
 
-    with output_to(options.output, (source.path for source in corpus.sources)) as output:
+    with output_to(
+        options.output, [*corpus.paths, *query.word_lists, *(options.rules or [])]
+    ) as output:
         search = Search(
             query,
             keys,
             _renderer(options, kind, keys, output.colour),
-            None if options.by else options.limit,
-            None if options.sample is None else Lottery(options.sample, options.seed),
+            limit,
+            None
+            if options.sample is None
+            else Lottery(
+                options.sample if limit is None else min(limit, options.sample), options.seed
+            ),
         )
         totals = Totals(search)
         streams = output.is_terminal and not (options.count or options.by)
@@ -54,7 +60,7 @@ def run(options: Namespace) -> int:
         elif options.by:
             _write_frequencies(results, keys, kind, options.limit, output)
         elif kind == "conllu":
-            output.data(exports.joined_sentences(results))
+            output.data(exports.joined_sentences(results, options.output or ""))
         elif kind in exports.TABLES:
             output.data(exports.joined_tables(results, kind))
         else:
@@ -93,7 +99,3 @@ def _write_frequencies(
         output.data(
             exports.joined_tables([exports.table(frequencies.to_frame()[:limit], kind)], kind)
         )
-    for index, key in enumerate(keys):
-        values = {group[index] for group in frequencies.groups}
-        if isinstance(key.value, s.Capture) and values == {None}:
-            tell(f"{key.label} captured nothing; a pattern has to match the whole value", "warning")
