@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from arcwise.query.findings import Finding as Finding
     from arcwise.query.frequencies import Frequencies as Frequencies
     from arcwise.query.rules import Rules as Rules
+    from arcwise.repair.engine import RepairError as RepairError
+    from arcwise.repair.scoring import Scores as Scores
     from arcwise.sentence import Sentence as Sentence
     from arcwise.sentence import Word as Word
     from arcwise.treebank.errors import ArcwiseError as ArcwiseError
@@ -33,6 +35,8 @@ _HOMES = {
     "query.frequencies": ("Frequencies",),
     "query.findings": ("Finding",),
     "query.rules": ("Rules",),
+    "repair.engine": ("RepairError",),
+    "repair.scoring": ("Scores",),
     "sentence": ("Sentence", "Word"),
     "treebank.errors": ("ArcwiseError", "ArcwiseWarning", "LimitError", "ReadError"),
 }

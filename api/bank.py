@@ -4,7 +4,9 @@ import io
 import operator
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING
 
 from arcwise.matches import Matches
@@ -12,16 +14,21 @@ from arcwise.query.display import counted
 from arcwise.query.hits import Query
 from arcwise.query.rules import Rules
 from arcwise.query.unseen import Unseen
+from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
+from arcwise.repair.scoring import Scores
+from arcwise.repair.words import Words
+from arcwise.repair.writer import as_one_stream
 from arcwise.sentence import Sentence
 from arcwise.treebank.arrays import where
 from arcwise.treebank.column import nfc
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
+from arcwise.treebank.files import replacing
 from arcwise.treebank.formats import CONLLU, attribute_name, declaration
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.parallel import in_parallel
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import TextSource, find_sources
+from arcwise.treebank.sources import Piece, TextSource, find_sources
 
 if TYPE_CHECKING:
     import conllu
@@ -57,8 +64,8 @@ def load(
 class Treebank:
     """Sentences in the order of their files. A treebank never changes."""
 
-    def __init__(self, shards: list[Shard]) -> None:
-        self.shards = shards
+    def __init__(self, shards: list[Shard], rewritten: Sequence[Rewritten] = ()) -> None:
+        self.shards, self.rewritten = shards, rewritten
 
     @classmethod
     def of_corpus(cls, corpus: Corpus) -> "Treebank":
@@ -97,13 +104,56 @@ class Treebank:
         """The words at which the formula holds. It may use the definitions of `rules`."""
         defined = self._rules(rules).defined if rules else None
         query = Query(formula, self.columns, defined, empty_nodes=empty_nodes)
-        matches = Matches(query, list(in_parallel(query.run, self.shards)))
+        matches = self.run(query)
+        for warning in self.warnings(query):
+            warnings.warn(warning, ArcwiseWarning, stacklevel=2)
+        return matches
+
+    def run(self, query: Query) -> Matches:
+        return Matches(query, list(in_parallel(query.run, self.shards)))
+
+    def warnings(self, query: Query) -> list[str]:
         unseen = Unseen([query.written])
         for shard in self.shards:
             unseen.look(shard)
-        for warning in query.cautions() + unseen.warnings():
-            warnings.warn(warning, ArcwiseWarning, stacklevel=2)
-        return matches
+        return query.cautions() + unseen.warnings()
+
+    def repair(self, rules: RuleSource) -> "Treebank":
+        """A new treebank. Its `rewritten` says what was changed, and what was passed over."""
+        work = partial(repair_shard, self._rules(rules).repairs, detailed=True)
+        return self.updated(list(in_parallel(work, self.shards)))
+
+    def updated(self, outcomes: list[Outcome]) -> "Treebank":
+        """This treebank with an outcome for each shard."""
+
+        def rebuilt(change: tuple[Shard, Outcome]) -> Shard:
+            shard, outcome = change
+            return Shard(outcome.pieces) if outcome.changed else copy(shard)
+
+        shards, end = list(in_parallel(rebuilt, zip(self.shards, outcomes, strict=True))), None
+        for shard in shards:
+            end = shard.origins.follow(end)
+        return Treebank(shards, [sentence for outcome in outcomes for sentence in outcome.details])
+
+    def score(self, system: "Treebank", *, where: str | None = None) -> Scores:
+        """The CoNLL 2018 scores of a system against this gold, perhaps where a formula holds in it."""
+        return Scores(self.words, system.words, self.query(where).mask() if where else None)
+
+    @lazy
+    def words(self) -> Words:
+        return Words.joined(in_parallel(Words.of, self.shards))
+
+    def pieces(self) -> Iterator[Piece]:
+        return (piece for shard in self.shards for piece in shard.spliced({}))
+
+    def to_conllu(self) -> str:
+        """The text of the files, one after another."""
+        return b"".join(as_one_stream(self.pieces())).decode(errors="surrogateescape")
+
+    def write(self, path: FilePath) -> None:
+        """Replace the file, all at once or not at all."""
+        with replacing(os.fspath(path)) as stream:
+            stream.writelines(as_one_stream(self.pieces()))
 
     def check(self, rules: RuleSource = "ud") -> "list[Finding]":
         """What the checks find, in the order of the files, less what is waived."""

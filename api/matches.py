@@ -13,7 +13,7 @@ from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Hits, Query
 from arcwise.query.lottery import Lottery
 from arcwise.sentence import Sentence, Word
-from arcwise.treebank.arrays import offsets
+from arcwise.treebank.arrays import Mask, marked, offsets
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.parallel import in_parallel
 
@@ -94,6 +94,16 @@ class Matches(Sequence[Match]):
         keys = self.query.keys(*show)
         parts = [*filter(len, self.parts)] or self.parts[:1]
         return pl.concat(in_parallel(lambda hits: exports.frame(hits, keys), parts))
+
+    def mask(self) -> Mask:
+        """For each word of the treebank, whether it matches."""
+        graphs = (hits.shard.graph for hits in self.parts)
+        return np.concatenate(
+            [
+                marked(h.nodes, g.size)[: g.word_count]
+                for h, g in zip(self.parts, graphs, strict=True)
+            ]
+        )
 
     def sentences(self) -> Iterator[Sentence]:
         """Each sentence that has a match, once."""

@@ -105,9 +105,13 @@ class Atoms:
             os.path.dirname(self.text.file or ""), os.path.expanduser(unquoted(token))
         )
 
-    def word_list(self, token: Token) -> s.Values:
+    def existing_file(self, token: Token) -> str:
         path = self.file_path(token)
         if not os.path.exists(path):
             raise self.error(f"there is no file {path}", token)
+        return path
+
+    def word_list(self, token: Token) -> s.Values:
+        path = self.existing_file(token)
         lines = (line.strip() for line in nfc(read_text(path)).split("\n"))
         return s.Values(frozenset(filter(None, lines)), frozenset(), path)

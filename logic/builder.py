@@ -218,13 +218,13 @@ class Builder(Atoms):
             return signed["+"][0]
         return s.Sum(tuple(signed["+"]), tuple(signed["-"]))
 
-    def _reached(self, tree: Parsed, scope: s.Names) -> tuple[s.Path, s.Formula]:
+    def reached(self, tree: Parsed, scope: s.Names) -> tuple[s.Path, s.Formula]:
         path, *body = list[Any](tree.children)
         return self.path(path, scope), self.formula(body[0], scope) if body else s.TRUE
 
     def _operand(self, part: Parsed | Token, scope: s.Names) -> s.Term:
         if not isinstance(part, Token):
-            return s.Count(*self._reached(part, scope))
+            return s.Count(*self.reached(part, scope))
         if _DECIMAL.fullmatch(part):
             return s.Number(float(part))
         if part in scope:
@@ -242,7 +242,7 @@ class Builder(Atoms):
 
     def key(self, tree: Parsed, scope: s.Names) -> s.Node:
         if tree.data == "listing":
-            return s.Listing(*self._reached(tree, scope))
+            return s.Listing(*self.reached(tree, scope))
         if tree.data == "bare":
             word = nfc(self.text.content[slice(*span(tree))])
             if word in scope:
@@ -250,7 +250,7 @@ class Builder(Atoms):
             if word not in FACTS and word not in self.defined:
                 return self.term(list[Any](tree.children)[0], scope)
         formula = self.formula(tree, scope)
-        if isinstance(formula, s.Regex) and tree.data == "regex" and _has_group(formula.pattern):
+        if isinstance(formula, s.Regex) and tree.data == "regex" and formula.has_group:
             return s.Capture(formula)
         return formula
 
@@ -293,10 +293,6 @@ class Builder(Atoms):
         if not unquoted(relation):
             raise self.error("a relation cannot be empty", token)
         return s.Arc(relation != token, values_of([relation]))
-
-
-def _has_group(pattern: str) -> bool:
-    return bool(re.search(r"\((?!\?)|\(\?P?<", re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", pattern)))
 
 
 def _repeats(node: s.Node) -> int:

@@ -180,15 +180,15 @@ class Checker:
 
             return Ways.stacked(self._in_batches(batch, points, large))
 
-    def witnesses(self, formula: s.Formula, nodes: Ints) -> dict[str, Ints]:
-        """The named words of the nearest way, at nodes where the formula holds."""
+    def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
+        """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""
         try:
             ways = self.ways(
-                formula, Points(nodes, {MATCH: nodes}), s.NO_NAMES, frozenset(formula.binds)
+                formula, Points(nodes, {MATCH: nodes}), keep, frozenset(formula.binds) - keep
             )
         except TooManyRows:
             raise _too_many() from None
-        return {name: ways.names[name] for name in formula.binds}
+        return ways.only(formula.binds)
 
     def spend(self, rows: int) -> None:
         """Called before a table of this many rows is built."""

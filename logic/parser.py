@@ -120,6 +120,12 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
         return f"did you mean {keyword}?"
     if "MUST" in accepted:
         return "expected an operator, or `must` and a formula"
+    if "ATTACH" in accepted:
+        return f"expected an action: {', '.join(sorted(keywords))}"
+    if "DO" in accepted:
+        return "expected an operator, or `do` and the actions"
+    if "WHEN" in accepted:
+        return "expected `when` and a formula"
     if "NEVER" in accepted:
         return "expected `every ... must ...` or `never ...`"
     if "LET" in accepted:
@@ -136,4 +142,10 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
         return f"expected an operator or a closing {closers[0]}"
     if "_AND" in accepted:
         return "there is no bracket to close" if word in ")]}>" else "join conditions with & or |"
-    return "expected a formula" if "SOMEWHERE" in accepted else "expected a number or an attribute"
+    if "SOMEWHERE" in accepted:
+        return "expected a formula"
+    return (
+        f"expected {' or '.join(sorted(keywords))}"
+        if keywords
+        else "expected an attribute or a name"
+    )

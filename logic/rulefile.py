@@ -7,18 +7,19 @@ from typing import Any
 from lark import Token
 
 from arcwise.logic import syntax as s
+from arcwise.logic.actions import ActionBuilder
 from arcwise.logic.atoms import unquoted
 from arcwise.logic.builder import Builder, Key
 from arcwise.logic.errors import FormulaError, Text
 from arcwise.logic.lexicon import RESERVED, STEPS
 from arcwise.logic.parser import Parsed, parse_tree, span
-from arcwise.logic.rules import Check, Rule, Template
+from arcwise.logic.rules import Check, Repair, Rule, Template
 from arcwise.treebank.column import nfc
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|\{")
 
 
-class RuleFile(Builder):
+class RuleFile(ActionBuilder):
     """`use` is called for each `use` line, and adds that file's definitions to `defined`."""
 
     def __init__(
@@ -29,6 +30,7 @@ class RuleFile(Builder):
     ) -> None:
         super().__init__(text, defined)
         self._definitions, self._use = defined, use
+        self.fixed: list[Token] = []
         self._lines = text.content.split("\n")
 
     def rules(self) -> Iterator[tuple[Rule, Token]]:
@@ -36,10 +38,10 @@ class RuleFile(Builder):
         return self._statements(parse_tree(self.text, "rules").children, ())
 
     def _statements(
-        self, statements: list[Any], assumed: tuple[s.Formula, ...]
+        self, statements: list[Any], assumed: tuple[s.Formula, ...], repeats: tuple[str, ...] = ()
     ) -> Iterator[tuple[Rule, Token]]:
         for statement in statements:
-            first, *rest = statement.children
+            first, *rest = statement.children or [None]
             self.ever_bound.clear()
             match statement.data:
                 case "use":
@@ -50,7 +52,12 @@ class RuleFile(Builder):
                     self._define(first, self.path(rest[0], s.NO_NAMES))
                 case "assuming":
                     condition = s.Defined("", self.formula(first, s.NO_NAMES))
-                    yield from self._statements(rest, (*assumed, condition))
+                    yield from self._statements(rest, (*assumed, condition), repeats)
+                case "repeat":
+                    place = f"{self.text.file or id(self)}:{span(statement)[0]}"
+                    yield from self._statements(statement.children, assumed, (*repeats, place))
+                case "repair":
+                    yield self._repair(statement, assumed, repeats), first
                 case "check":
                     yield self._check(statement, assumed), first
 
@@ -96,6 +103,23 @@ class RuleFile(Builder):
         names = frozenset(settings["violation"].binds if settings["violation"] else ())
         message = self._template(list[Any](statement.children)[1], names)
         return Check(**self._heading(statement), message=message, **settings)
+
+    def _repair(
+        self, statement: Parsed, assumed: tuple[s.Formula, ...], repeats: tuple[str, ...]
+    ) -> Repair:
+        parts = list[Any](statement.children)[2:]
+        fixes = parts.pop(0).children if parts[0].data == "fixes" else []
+        self.fixed += fixes
+        empty_nodes = parts[0].data == "nodes" and bool(parts.pop(0))
+        condition = self.formula(parts[0], s.NO_NAMES)
+        return Repair(
+            **self._heading(statement),
+            condition=s.And((*assumed, condition)) if assumed else condition,
+            actions=self.actions(parts[1:], frozenset(condition.binds)),
+            fixes=tuple(map(nfc, fixes)),
+            repeats=repeats,
+            empty_nodes=empty_nodes,
+        )
 
     def _violation(self, parts: list[Any]) -> s.Formula | None:
         if not parts:

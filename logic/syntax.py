@@ -4,6 +4,7 @@ Nodes are frozen and interned: equal nodes are one object, so they compare and h
 and a memo table shares the work on equal subformulas.
 """
 
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -161,6 +162,11 @@ class Regex(Formula):
     attribute: Attribute
     pattern: str
     ignore_case: bool
+
+    @property
+    def has_group(self) -> bool:
+        bare = re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", self.pattern)
+        return bool(re.search(r"\((?!\?)|\(\?P?<", bare))
 
 
 class Agree(Formula):

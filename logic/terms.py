@@ -44,7 +44,7 @@ def agreeing(checker: "Checker", formula: s.Agree, points: Points) -> Mask:
 
 
 def text(checker: "Checker", attribute: s.Attribute, points: Points) -> Column:
-    return checker.attributes.text(attribute.key).take(_nodes(checker, attribute, points))
+    return checker.attributes.text(attribute.key).take(located(checker, attribute, points))
 
 
 def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:
@@ -52,7 +52,7 @@ def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:
         case s.Number(value):
             return value
         case s.Attribute(key):
-            return _at(checker, checker.attributes.number(key), _nodes(checker, term, points))
+            return _at(checker, checker.attributes.number(key), located(checker, term, points))
         case s.Sum(added, subtracted):
             plus, minus = (
                 sum(number(checker, t, points) for t in side) for side in (added, subtracted)
@@ -66,7 +66,7 @@ def _at(checker: "Checker", values: Ints, nodes: Ints) -> Ints:
     return values if nodes is checker.graph.rows else values.take(nodes)
 
 
-def _nodes(checker: "Checker", attribute: s.Attribute, points: Points) -> Ints:
+def located(checker: "Checker", attribute: s.Attribute, points: Points) -> Ints:
     nodes = points.names[attribute.name] if attribute.name else points.here
     for hop in attribute.hops:
         nodes = _at(checker, checker.steps.function(s.Step(hop)), nodes)

@@ -54,3 +54,10 @@ def table(
             for i, (c, gap) in enumerate(zip(row, gaps, strict=True))
         )
         yield paint(inert("  ".join(padded).rstrip()), "bold", colour and not number)
+
+
+def json_text(value: object) -> str:
+    """JSON that is as harmless in a terminal or a CI log as in a file."""
+    import json
+
+    return json.dumps(value).replace("##[", r"##\u005b").replace("\x7f", r"\u007f")

@@ -2,7 +2,8 @@
 
 A comment says what a sentence shows: `# fails = rule`, perhaps with the ids of the words, or
 `# passes = rule`. `# continues` joins it to the example before, and with `# escapes` its
-backslash escapes stand for bytes.
+backslash escapes stand for bytes. For a repair it is `# keeps = rule`, or `# changes = rule` and
+then the sentence again under `# result`.
 """
 
 import codecs
@@ -22,7 +23,6 @@ from arcwise.treebank.sources import TextSource
 
 _CLAIM = re.compile(r"^#\s*(fails|passes|changes|keeps)\s*=(.*)$", re.MULTILINE)
 _FLAG = r"(?m)^#\s*{}\s*$"
-KINDS = {"fails": "failing", "passes": "passing"}
 
 
 class Claim(NamedTuple):
@@ -99,7 +99,7 @@ def kinds_for(rule: Rule) -> tuple[str, str]:
 
 def check_failures(example: Example, rules: Rules) -> Iterator[str]:
     """Where the checks disagree with the example: noisy, missing or wrong."""
-    claims = [claim for claim in example.claims if claim.kind in KINDS]
+    claims = [claim for claim in example.claims if claim.kind in ("fails", "passes")]
     if not claims:
         return
     chosen = rules.only([claim.rule for claim in claims])

@@ -1,7 +1,6 @@
 """The findings of a whole corpus: settles candidates, applies waivers, and counts."""
 
 import pickle
-import re
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -13,8 +12,7 @@ import polars as pl
 
 from arcwise.logic.errors import did_you_mean
 from arcwise.query.inspection import BUILTINS, UNUSED_WAIVER, Inspected, Inspection
-from arcwise.query.rules import Rules, pack_file, pack_names
-from arcwise.treebank.files import read_text
+from arcwise.query.rules import Rules, shipped_checks
 from arcwise.treebank.shard import Shard
 
 _KEPT_IN_MEMORY = 32 << 20
@@ -149,15 +147,9 @@ class Findings:
         """None for a waiver that this run cannot judge."""
         known = self.rules.by_name
         if not self.rules.switched_off.isdisjoint([name, UNUSED_WAIVER]) or (
-            name not in known and name in _shipped_names()
+            name not in known and name in shipped_checks()
         ):
             return None
         if name in known:
             return f"This sentence passes {name}, so the waiver can go"
         return f"The waiver names {name!r}, which is no rule of this run{did_you_mean(name, known)}"
-
-
-@cache
-def _shipped_names() -> set[str]:
-    texts = (read_text(pack_file(pack)) for pack in pack_names())
-    return {name for text in texts for name in re.findall(r"(?m)^\s*check (\S+)", text)}

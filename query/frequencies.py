@@ -4,34 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from arcwise.logic.builder import Key
 from arcwise.query.display import table
 from arcwise.query.hits import Hits
-from arcwise.treebank.column import ABSENT, Column
+from arcwise.query.tally import Group, tally
+from arcwise.treebank.column import ABSENT
 
 if TYPE_CHECKING:
     import polars as pl
 
-Group = tuple[str | None, ...]
 _MOST_COLUMNS = 60
-
-
-def tally(columns: Sequence[Column]) -> Counter[Group]:
-    """How many rows have each combination of values. An absent value is None."""
-    packed = np.zeros(len(columns[0].codes), np.int64)
-    for column in columns:
-        if packed.max(initial=0) >= 1 << 32:
-            packed = np.unique(packed, return_inverse=True)[1]
-        packed = packed * len(column.vocabulary) + column.codes
-    if packed.max(initial=0) > 4 * len(packed):
-        packed = np.unique(packed, return_inverse=True)[1]
-    counts = np.bincount(packed)
-    example = np.zeros(len(counts), np.intp)
-    example[packed] = np.arange(len(packed))
-    values = (column.take(example[counts > 0]).optional_texts() for column in columns)
-    return Counter(dict(zip(zip(*values, strict=True), counts[counts > 0].tolist(), strict=True)))
 
 
 def tally_hits(hits: Hits, keys: Sequence[Key]) -> Counter[Group]:

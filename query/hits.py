@@ -91,7 +91,9 @@ class Hits:
     @lazy
     def named(self) -> dict[str, Ints]:
         return (
-            Checker(self.shard).witnesses(self.query.core, self.nodes) if self.query.names else {}
+            Checker(self.shard).all_ways(self.query.core, self.nodes).names
+            if self.query.names
+            else {}
         )
 
     @lazy
@@ -118,8 +120,8 @@ class Hits:
     def sent_ids(self) -> Column:
         return self.shard.attributes.sentence_ids.take(self.sentence)
 
-    def column(self, key: Key) -> Column:
-        checker = Checker(self.shard)
+    def column(self, key: Key, checker: Checker | None = None) -> Column:
+        checker = checker or Checker(self.shard)
         points = Points(self.nodes, self.named if key.value.free else {})
         match key.value:
             case s.Attribute():

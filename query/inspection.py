@@ -1,6 +1,5 @@
 """Runs checks on one shard. What depends on the rest of the corpus is settled afterwards."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from arcwise.query.builtin.base import Flagged, Page
 from arcwise.query.concordance import in_context
 from arcwise.query.display import visible
 from arcwise.query.hits import Hits, Query
+from arcwise.query.waivers import waivers
 from arcwise.treebank.arrays import Ints, mixed, run_starts, where
 from arcwise.treebank.corpus import refuse_faults
 from arcwise.treebank.faults import OVER_LIMIT
@@ -24,7 +24,6 @@ from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 BUILTINS = line_syntax.CHECKS | metadata.CHECKS | corpus_wide.CHECKS
-WAIVER = "arcwise-ignore"
 UNUSED_WAIVER = "unused-waiver"
 _CONTEXT = 150
 
@@ -137,20 +136,10 @@ class Inspection(Page):
 
     def _waivers(self) -> pl.DataFrame:
         """A row for each rule that a waiver names. The name is its message for now."""
-        items = self.shard.attributes.items("sent")
-        comments = where(items.keys.equal_to(WAIVER))
-        lines, texts = (
-            self.structure.comment_line[comments].tolist(),
-            items.values.take(comments).texts(),
-        )
-        named = [
-            (line, name)
-            for line, text in zip(lines, texts, strict=True)
-            for name in re.findall(r"[^\s,]+", re.split(r"[(#:]|\s--", text)[0]) or [""]
-        ]
-        names = pl.Series([name for _, name in named], dtype=pl.String)
+        named = waivers(self.shard)
+        names = pl.Series([waiver.rule for waiver in named], dtype=pl.String)
         return self._rows(
-            UNUSED_WAIVER, np.array([line for line, _ in named], np.intp), names, None
+            UNUSED_WAIVER, np.array([waiver.line for waiver in named], np.intp), names, None
         )
 
     @lazy

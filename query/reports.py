@@ -1,6 +1,5 @@
 """Findings as text, for people and for CI systems. Each renderer yields lines."""
 
-import json
 import os
 import re
 from collections import Counter, defaultdict
@@ -12,7 +11,7 @@ from urllib.parse import quote
 import xxhash
 
 from arcwise.logic.rules import Check
-from arcwise.query.display import counted, inert, paint, table, visible
+from arcwise.query.display import counted, inert, json_text, paint, table, visible
 from arcwise.query.findings import Finding
 
 # GitHub's code scanning refuses a file with more.
@@ -71,11 +70,6 @@ def statistics(report: Report) -> Iterator[str]:
     ranked = sorted(report.counts.items(), key=lambda item: (-item[1], item[0]))
     rows = [[rule, severity, f"{count:,}"] for (rule, severity), count in ranked]
     yield from table([["rule", "severity", "findings"], *rows], 2, report.colour) if rows else ()
-
-
-def json_text(value: object) -> str:
-    """JSON that is as harmless in a terminal or a CI log as in a file."""
-    return json.dumps(value).replace("##[", r"##\u005b").replace("\x7f", r"\u007f")
 
 
 def json_array(items: Iterable[object]) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """A set of rules, gathered from rule files and shipped packs."""
 
 import os
+import re
 from collections.abc import Collection, Iterable
 from copy import copy
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Self
 
 from lark import Token
@@ -13,7 +15,8 @@ from arcwise.logic.atoms import unquoted
 from arcwise.logic.builder import require_columns
 from arcwise.logic.errors import FormulaError, Text, did_you_mean
 from arcwise.logic.rulefile import RuleFile
-from arcwise.logic.rules import Check, Rule
+from arcwise.logic.rules import Check, Repair, Rule
+from arcwise.treebank.column import nfc
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.files import read_text
 
@@ -28,6 +31,12 @@ def pack_names() -> list[str]:
 
 def pack_file(name: str) -> str:
     return os.path.join(PACKS, f"{name}.rules")
+
+
+@cache
+def shipped_checks() -> set[str]:
+    texts = (read_text(pack_file(pack)) for pack in pack_names())
+    return {name for text in texts for name in re.findall(r"(?m)^\s*check (\S+)", text)}
 
 
 def rule_file(source: str, folder: str = "") -> str:
@@ -51,8 +60,10 @@ class Rules:
         self.switched_off: frozenset[str] = frozenset()
         # The definitions that each file offers, and None while it is being read.
         self._files: dict[str, dict[str, s.Formula | s.Path] | None] = {}
+        self._fixed: list[tuple[str, FormulaError]] = []
         for source in sources:
             self.defined |= self._load(rule_file(os.fspath(source)))
+        self._require_fixed()
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -64,6 +75,7 @@ class Rules:
         for name, value in vars(self).items():
             setattr(rules, name, copy(value))
         rules._read(Text(text.removeprefix("\ufeff")), rules.defined)
+        rules._require_fixed()
         return rules
 
     def __repr__(self) -> str:
@@ -76,6 +88,10 @@ class Rules:
     @property
     def checks(self) -> list[Check]:
         return [rule for rule in self.active if isinstance(rule, Check)]
+
+    @property
+    def repairs(self) -> list[Repair]:
+        return [rule for rule in self.active if isinstance(rule, Repair)]
 
     def only(
         self, select: Iterable[str] = (), ignore: Iterable[str] = (), also: Iterable[str] = ()
@@ -103,6 +119,16 @@ class Rules:
     def require(self, columns: Collection[str]) -> None:
         """Raise for an attribute that is neither built in nor one of these columns."""
         require_columns(self.extra_columns, columns)
+
+    def _require_fixed(self) -> None:
+        """A repair may fix a check of these rules, or of a pack that is loaded only to check."""
+        for name, place in self._fixed:
+            if not isinstance(self.by_name.get(name), Check) and name not in shipped_checks():
+                cause = (
+                    "no check is called "
+                    f"{name}{did_you_mean(name, {*self.by_name, *shipped_checks()})}"
+                )
+                raise place.text.error(cause, place.start, place.end)
 
     def _load(self, path: str) -> dict[str, s.Formula | s.Path]:
         real = os.path.realpath(path)
@@ -138,5 +164,6 @@ class Rules:
             ):
                 raise file.error("only a shipped pack can have a builtin check", token)
             self.by_name[rule.name] = rule
+        self._fixed += [(nfc(token), file.error("", token)) for token in file.fixed]
         self.extra_columns |= file.extra_columns
         return defined

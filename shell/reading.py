@@ -3,9 +3,8 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from arcwise.logic.builder import Definitions
 from arcwise.query.display import counted
 from arcwise.shell.terminal import progress, tell
 from arcwise.treebank.corpus import Corpus
@@ -13,6 +12,9 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import SUFFIXES, format_suffix
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.sources import STDIN, find_sources
+
+if TYPE_CHECKING:
+    from arcwise.logic.builder import Definitions
 
 Result = TypeVar("Result")
 
@@ -31,14 +33,14 @@ _DATA_ENDINGS = (
 )
 
 
-def open_corpus(options: Namespace, paths: list[str] | None = None) -> Corpus:
+def open_corpus(options: Namespace, paths: list[str] | None = None, *, fork: bool = True) -> Corpus:
     paths = paths or options.paths
     if not paths and sys.stdin.isatty():
         raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
     sources = find_sources(paths or [STDIN], options.input_format)
     skip_bad = getattr(options, "skip_bad", False)
     corpus = Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
-    if "polars" not in sys.modules:
+    if fork and "polars" not in sys.modules:
         corpus.fork_workers()
     return corpus
 
@@ -73,7 +75,7 @@ def chosen_format(options: Namespace, formats: Collection[str]) -> str:
     return options.format or (ending if ending in formats else "text")
 
 
-def definitions(options: Namespace, corpus: Corpus) -> Definitions:
+def definitions(options: Namespace, corpus: Corpus) -> "Definitions":
     if not options.rules:
         return {}
     from arcwise.query.rules import Rules

@@ -58,7 +58,17 @@ class Formulas:
         if self.random.random() < 0.3 and depth:
             body = self.pick("", ", " + self.formula(scope, depth - 1)[0])
             return f"count({self.path(scope, depth - 1)}{body})"
-        keys = ("id", "id", "head", "depth", "distance", "gap_degree", "sent.length", "length")
+        keys = (
+            "id",
+            "id",
+            "head",
+            "depth",
+            "distance",
+            "gap_degree",
+            "subtree_size",
+            "sent.length",
+            "length",
+        )
         return self.pick("", self.owner(scope)) + self.pick(*keys)
 
     def atom(self, scope, depth):

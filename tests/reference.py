@@ -89,6 +89,7 @@ class Model:
             "distance": abs(int(node) - int(self.heads[node])) if node in self.heads else None,
             "length": len(self.fields[node]["form"]),
             "sent.length": len(self.words),
+            "subtree_size": len(subtree) or None,
             "gap_degree": sum(w - 1 not in subtree for w in subtree) - 1 if subtree else None,
         }.get(key, NotImplemented)
 

@@ -37,6 +37,15 @@ class Attributes:
         self._numbers: dict[str, Floats] = {}
         self._items: dict[str, Items] = {}
 
+    def moved_to(self, shard: "Shard") -> "Attributes":
+        """For a copy of the shard, keeping what does not depend on its place."""
+        moved = Attributes(shard)
+        moved._texts = {key: column for key, column in self._texts.items() if key in self._columns}
+        moved.__dict__.update(
+            (key, value) for key, value in vars(self).items() if key == "geometry"
+        )
+        return moved
+
     @lazy
     def geometry(self) -> Geometry:
         return Geometry(self.graph)
@@ -158,6 +167,7 @@ NUMBERS: dict[str, Callable[[Attributes], Floats]] = {
     "distance": Attributes._distance,
     "length": Attributes._length,
     "depth": lambda of: of.geometry.depth,
+    "subtree_size": lambda of: of.geometry.subtree_size,
     "gap_degree": lambda of: of.geometry.gap_degree,
     "sent.length": lambda of: np.append(of.graph.sentence_lengths, np.nan).take(of.graph.sentence),
 }

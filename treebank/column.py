@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Floats, Ints, Mask, marked, owners, run_starts, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, marked, offsets, owners, run_starts, where
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
 
@@ -34,6 +34,9 @@ class Vocabulary:
         self.text, self.separator = f"\n{text}", separator
         self._matched: tuple[str | None, Mask] = None, np.zeros(0, bool)
         self._size = self.text.count("\n")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Vocabulary, (self.text[1:], self.separator)
 
     def __len__(self) -> int:
         return self._size
@@ -234,6 +237,24 @@ class Column(NamedTuple):
 
     def _is_set(self) -> Mask:
         return self.having(marked(np.array([*self.vocabulary.sets], np.intp), len(self.vocabulary)))
+
+
+def stacked(columns: Sequence[Column]) -> Column:
+    """The columns one after another, in one vocabulary."""
+    first = columns[0].vocabulary
+    if all(column.vocabulary.text == first.text for column in columns):
+        return Column(np.concatenate([column.codes for column in columns]), first)
+    values = Spans.of_lines("".join(column.vocabulary.text for column in columns).encode())
+    merged, starts = (
+        Column.of_spans(values, first.separator, blank=""),
+        offsets(np.array([len(c.vocabulary) for c in columns])),
+    )
+    return Column(
+        np.concatenate(
+            [merged.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]
+        ),
+        merged.vocabulary,
+    )
 
 
 class Items(NamedTuple):

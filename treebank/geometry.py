@@ -97,6 +97,11 @@ class Geometry:
         below: Mask = np.maximum.accumulate(furthest).take(number) > number
         return below
 
+    @lazy
+    def subtree_size(self) -> Floats:
+        _, start, stop = self._preorder
+        return np.where(self.graph.is_word, stop - start, np.nan)
+
     def dominates(self, upper: Ints, lower: Ints) -> Mask:
         """Whether each lower node is the upper one or below it."""
         number, start, stop = self._preorder

@@ -105,3 +105,27 @@ class Origins:
 def _section_id(kind: str, comment: str) -> str | None:
     marker = _SECTION.match(comment)
     return nfc(marker[2].strip()) if marker and marker[1] == kind else None
+
+
+class BorrowedOrigins(Origins):
+    """For edited copies of some of a shard's sentences, which answer to their old places."""
+
+    def __init__(self, shard: "Shard", lender: Origins, sentences: Ints) -> None:
+        super().__init__(shard)
+        self._lender, self._sentences = lender, sentences
+
+    def _lent_lines(self, lines: Ints) -> Ints:
+        sentence = np.searchsorted(self.first_lines, lines, side="right") - 1
+        return self._lender.first_lines.take(self._sentences.take(sentence))
+
+    def files(self, lines: Ints) -> Column:
+        return self._lender.files(self._lent_lines(lines))
+
+    def line_numbers(self, lines: Ints) -> Ints:
+        return self._lender.line_numbers(self._lent_lines(lines))
+
+    def sentence_numbers(self) -> Ints:
+        return self._lender.sentence_numbers().take(self._sentences)
+
+    def sections(self, kind: str) -> list[str | None]:
+        return list(map(self._lender.sections(kind).__getitem__, self._sentences.tolist()))

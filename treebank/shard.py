@@ -2,7 +2,8 @@
 
 import sys
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from arcwise.treebank.column import Column
 from arcwise.treebank.graph import Enhanced, Graph
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.lines import Lines
-from arcwise.treebank.origin import Origin, Origins
+from arcwise.treebank.origin import BorrowedOrigins, Origin, Origins
 from arcwise.treebank.sources import Piece
 from arcwise.treebank.spans import PADDING, Spans
 from arcwise.treebank.structure import Fault, Structure, read_structure
@@ -58,7 +59,7 @@ class Shard:
         self.faults: list[Fault] = []
         self.structure = Structure(*self._stored("structure", self._read_structure))
         self.graph = Graph(self.structure)
-        self.origins = Origins(self)
+        self.origins: Origins = Origins(self)
         self.attributes = Attributes(self)
 
     @classmethod
@@ -69,10 +70,17 @@ class Shard:
         shard.origins.starts = [origin for _, origin in excerpts]
         return shard
 
+    def __copy__(self) -> "Shard":
+        """The same arrays, free to take another place in the files."""
+        twin = object.__new__(Shard)
+        twin.__dict__.update(self.__dict__)
+        twin.origins = Origins(twin)
+        twin.attributes = self.attributes.moved_to(twin)
+        return twin
+
     def __reduce__(self) -> tuple[object, ...]:
         """Only the bytes and their places travel between processes."""
-        ranges = zip(self.piece_offsets.tolist(), self.pieces, strict=False)
-        data = (self.buffer[start : start + piece.size].tobytes() for start, piece in ranges)
+        data = (piece.data or b"" for piece in self.spliced({}))
         return Shard.of_excerpts, (list(map(Excerpt, data, self.origins.starts)), self.columns)
 
     @lazy
@@ -88,13 +96,47 @@ class Shard:
         at = self.structure.line_offsets
         return Spans(self.buffer, at.take(lines).astype(np.intp), at[1:].take(lines) - np.intp(1))
 
-    def sentence_bytes(self, sentences: Ints) -> list[bytes]:
-        """Each sentence's comments and tokens as written, with the last line's end."""
-        structure, data = self.structure, self.buffer.data
+    def sentence_ranges(self, sentences: Ints) -> list[tuple[int, int]]:
+        """Where each sentence's comments and tokens lie, less the last line feed."""
+        structure = self.structure
         blocks = structure.sentence_block[sentences]
-        starts = structure.line_offsets[structure.block_first_line[blocks]].tolist()
-        ends = structure.line_offsets[structure.block_last_line[blocks] + 1].tolist()
-        return [bytes(data[start:end]) for start, end in zip(starts, ends, strict=True)]
+        starts = structure.line_offsets[structure.block_first_line[blocks]]
+        ends = structure.line_offsets[structure.block_last_line[blocks] + 1] - 1
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    def sentence_bytes(self, sentences: Ints) -> list[bytes]:
+        """Each sentence as written, with the last line's end."""
+        data = self.buffer.data
+        return [bytes(data[start : end + 1]) for start, end in self.sentence_ranges(sentences)]
+
+    def sentence_texts(self, sentences: Ints) -> list[str]:
+        data = self.buffer.data
+        return [str(data[start:end], "utf-8") for start, end in self.sentence_ranges(sentences)]
+
+    def spliced(self, texts: Mapping[int, str]) -> list[Piece]:
+        """The pieces with these sentences replaced, and every other byte as it was."""
+        sentences, data = sorted(texts), self.buffer.data
+        edits = deque(
+            zip(self.sentence_ranges(np.array(sentences, np.intp)), sentences, strict=True)
+        )
+        pieces = []
+        for piece, at in zip(self.pieces, self.piece_offsets.tolist(), strict=False):
+            parts: list[bytes | memoryview] = []
+            stop = at + piece.size
+            while edits and edits[0][0][0] < stop:
+                (start, end), sentence = edits.popleft()
+                parts += [data[at:start], texts[sentence].encode()]
+                at = end
+            joined = b"".join([*parts, data[at:stop]])
+            pieces.append(piece._replace(size=len(joined), data=joined))
+        return pieces
+
+    def edited(self, sentences: Ints, texts: Iterable[str]) -> "Shard":
+        """A shard of new texts for some of these sentences."""
+        data = "\n\n".join(texts).encode()
+        shard = Shard([Piece(self.pieces[0].file, self.columns, 0, len(data), data)])
+        shard.origins = BorrowedOrigins(shard, self.origins, sentences)
+        return shard
 
     def excerpts(self, sentences: Ints) -> list[Excerpt]:
         return list(map(Excerpt, self.sentence_bytes(sentences), self.origins.of(sentences)))

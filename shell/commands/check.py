@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
+from arcwise.logic.rules import Repair
 from arcwise.query.display import counted
 from arcwise.query.rules import Rules
 from arcwise.shell.reading import chosen_format, open_corpus, read_through
@@ -12,6 +13,7 @@ from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.sources import Source
 
 _FOR_PEOPLE = ("text", "concise", "github")
 
@@ -36,6 +38,8 @@ def run(options: Namespace) -> int:
         if matching([*rules.by_name, *standing.by_name], p)
     ]
     rules = rules.only(names(options.select), names(options.ignore) + lenient, standing.by_name)
+    if options.fix:
+        _fix(corpus, rules)
     path = options.baseline
     baseline = (
         Baseline(path, may_be_new=options.update_baseline)
@@ -69,6 +73,28 @@ def run(options: Namespace) -> int:
     if kind not in _FOR_PEOPLE or options.output:
         tell(summary)
     return int(any(map(report.total, report.failing)))
+
+
+def _fix(corpus: Corpus, rules: Rules) -> None:
+    """Runs, in place, the repairs that name one of the checks."""
+    from arcwise.shell.repairing import Run
+
+    checks = {check.name for check in rules.checks}
+    repairs = [
+        r for r in rules.by_name.values() if isinstance(r, Repair) and checks.intersection(r.fixes)
+    ]
+    if not repairs:
+        tell(
+            "no repair among these rules fixes one of the checks; for ud, add --rules tidy",
+            "warning",
+        )
+        return
+    corpus.tolerant = False
+    run = Run(corpus, repairs)
+    run.in_place(run.outcomes())
+    run.report()
+    corpus.sources = [Source(source.path, source.input_format) for source in corpus.sources]
+    corpus.tolerant = True
 
 
 def _require_sentences(paths: list[str], corpus: Corpus, files: set[str]) -> None:

@@ -9,10 +9,11 @@ from typing import Any
 from arcwise.logic.builder import Key
 from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.frequencies import Frequencies, Group, tally_hits
+from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Hits, Query
 from arcwise.query.lottery import Lottery
 from arcwise.query.search import Search, Totals
+from arcwise.query.tally import Group
 from arcwise.shell.reading import (
     chosen_format,
     definitions,

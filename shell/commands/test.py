@@ -12,6 +12,7 @@ from arcwise.query.examples import (
     require_known,
 )
 from arcwise.query.rules import Rules, rule_file
+from arcwise.repair.examples import repair_failures
 from arcwise.shell.terminal import output_to
 
 
@@ -21,7 +22,7 @@ def run(options: Namespace) -> int:
         rules, examples = Rules(file), read_examples(companion(file))
         for example in examples:
             require_known(example, rules)
-            failures = list(check_failures(example, rules))
+            failures = [*check_failures(example, rules), *repair_failures(example, rules)]
             lines += [f"{example.file}:{example.line}: {failure}" for failure in failures]
             total, failed = total + 1, failed + bool(failures)
         shown = {(claim.rule, claim.kind) for example in examples for claim in example.claims}

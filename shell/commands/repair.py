@@ -1,0 +1,91 @@
+"""`arcwise repair`."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+
+from arcwise.query.display import json_text, paint, visible
+from arcwise.query.rules import Rules
+from arcwise.repair.ledger import Ledger
+from arcwise.repair.outcome import Outcome, diff_lines
+from arcwise.repair.words import Words
+from arcwise.repair.writer import as_one_stream
+from arcwise.shell.reading import open_corpus, report_skipped
+from arcwise.shell.repairing import Run, pieces
+from arcwise.shell.settings import apply_settings, names
+from arcwise.shell.terminal import Output, output_to
+from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.errors import ArcwiseError
+
+_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
+
+
+def run(options: Namespace) -> int:
+    if options.in_place and (options.output or options.diff):
+        raise ArcwiseError("--in-place goes with neither --output nor --diff")
+    if not options.rules:
+        apply_settings(options)
+    if not options.rules:
+        raise ArcwiseError("name the repairs with --rules: a file, or a pack such as tidy")
+    corpus = open_corpus(options)
+    rules = Rules(*options.rules).only(names(options.select), names(options.ignore))
+    rules.require(corpus.attributes)
+    if not rules.repairs:
+        raise ArcwiseError(f"there is no repair in {', '.join(options.rules)}")
+    others = [*options.rules, *([options.gold] if options.gold else [])]
+    # A lone input may be its own output, since it is replaced only at the end.
+    protected = others + (corpus.paths if options.diff or len(corpus.paths) > 1 else [])
+    repairing = Run(corpus, rules.repairs)
+
+    with ExitStack() as stack:
+        output = stack.enter_context(output_to(options.output, protected))
+        detailed = bool(options.diff or options.log or options.gold)
+        outcomes = repairing.outcomes(
+            detailed=detailed, bar=options.in_place or not output.is_terminal
+        )
+        if options.log:
+            log = stack.enter_context(
+                output_to(options.log, [*corpus.paths, *others, options.output or ""])
+            )
+            outcomes = _logged(outcomes, log)
+        ledger = _ledger(options, corpus) if options.gold else None
+        outcomes = ledger.watching(outcomes) if ledger else outcomes
+        if options.in_place:
+            repairing.in_place(outcomes)
+        elif options.diff:
+            lines = diff_lines(sentence for outcome in outcomes for sentence in outcome.details)
+            output.lines(_shown(line, output) for line in lines)
+        else:
+            output.data(as_one_stream(pieces(outcomes)))
+
+    repairing.report(
+        "would change" if options.diff else "changed",
+        {"fixed": ledger.fixed, "broke": ledger.broke} if ledger else None,
+    )
+    report_skipped(corpus)
+    return 0
+
+
+def _ledger(options: Namespace, corpus: Corpus) -> Ledger:
+    if not all(source.is_file for source in corpus.sources):
+        raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
+    sides = open_corpus(options, [options.gold], fork=False), corpus
+    return Ledger(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
+
+
+def _shown(line: str, output: Output) -> str:
+    text = visible(line.removesuffix("\r"))
+    return paint(text, _COLOURS[line[0]], output.colour) if line[0] in _COLOURS else text
+
+
+def _logged(outcomes: Iterable[Outcome], log: Output) -> Iterator[Outcome]:
+    opening = "[\n"
+    for outcome in outcomes:
+        if records := [
+            json_text(record) for sentence in outcome.details for record in sentence.records()
+        ]:
+            log.data([(opening + ",\n".join(records)).encode()])
+            opening = ",\n"
+        yield outcome
+    log.data([b"[]\n" if opening == "[\n" else b"\n]\n"])
