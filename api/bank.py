@@ -136,7 +136,7 @@ class Treebank:
         return Treebank(shards, [sentence for outcome in outcomes for sentence in outcome.details])
 
     def score(self, system: "Treebank", *, where: str | None = None) -> Scores:
-        """The CoNLL 2018 scores of a system against this gold, perhaps where a formula holds in it."""
+        """A system's CoNLL 2018 scores against this gold, perhaps only where a formula holds."""
         return Scores(self.words, system.words, self.query(where).mask() if where else None)
 
     @lazy

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from lark import Token
@@ -18,6 +19,8 @@ from arcwise.treebank.formats import CONLLU
 
 Definitions = Mapping[str, s.Formula | s.Path]
 
+# Among definitions, this and a check's name stand for the words that break it.
+FAILS = "fails "
 _OPERATORS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 _DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
 
@@ -107,6 +110,10 @@ class Builder(Atoms):
                 return s.At(self.bound_name(parts[0], scope), self.formula(parts[1], scope))
             case "bare":
                 return self._bare(parts[0], scope)
+            case "fails":
+                return s.Or(
+                    tuple(check for pattern in parts for check in self._violations(pattern))
+                )
             case "listing":
                 raise self.error("words( ) can only be shown; to test, use count( ) or < >", tree)
             case "comparison":
@@ -125,6 +132,22 @@ class Builder(Atoms):
         if tree.data == "from_file":
             return s.OneOf(attribute, self.word_list(parts[1]))
         return s.OneOf(attribute, values_of(parts[1:], is_feature="feats." in attribute.key))
+
+    def _violations(self, pattern: Token) -> list[s.Formula]:
+        checks = {
+            name[len(FAILS) :]: m for name, m in self.defined.items() if name.startswith(FAILS)
+        }
+        found = [
+            m
+            for name, m in checks.items()
+            if fnmatchcase(name, nfc(pattern)) and isinstance(m, s.Formula)
+        ]
+        if not found:
+            raise self.error(
+                f"no check with a formula is called {pattern}{did_you_mean(pattern, checks)}",
+                pattern,
+            )
+        return found
 
     def new_name(self, token: Token, scope: s.Names) -> str:
         name = nfc(token)

@@ -9,7 +9,7 @@ from lark import Token
 from arcwise.logic import syntax as s
 from arcwise.logic.actions import ActionBuilder
 from arcwise.logic.atoms import unquoted
-from arcwise.logic.builder import Builder, Key
+from arcwise.logic.builder import FAILS, Builder, Key
 from arcwise.logic.errors import FormulaError, Text
 from arcwise.logic.lexicon import RESERVED, STEPS
 from arcwise.logic.parser import Parsed, parse_tree, span
@@ -59,7 +59,12 @@ class RuleFile(ActionBuilder):
                 case "repair":
                     yield self._repair(statement, assumed, repeats), first
                 case "check":
-                    yield self._check(statement, assumed), first
+                    check = self._check(statement, assumed)
+                    yield check, first
+                    if check.violation:
+                        self._definitions[FAILS + check.name] = s.Defined(
+                            f"fails({check.name})", check.violation
+                        )
 
     def _define(self, token: Token, meaning: s.Formula | s.Path) -> None:
         name = nfc(token)

@@ -41,7 +41,7 @@ class Independence:
         )
 
     def _is_blind(self, node: s.Node, at_match: bool) -> bool:
-        """Whether edits at other words leave this unchanged, given that `_watched` tests are false."""
+        """Whether edits at other words leave this alone, if the `_watched` tests are false."""
         match node:
             case s.Attribute(key, name, hops):
                 is_own = not hops and (name in self._own if name else at_match)

@@ -59,7 +59,7 @@ def repair_shard(repairs: Sequence[Repair], shard: Shard, *, detailed: bool = Fa
 
 
 def outcome(rewriter: Rewriter, *, detailed: bool) -> Outcome:
-    """Without `detailed`, the details are only of the first few sentences with a match passed over."""
+    """Without `detailed`, the details are only of the first few matches passed over."""
     shard, texts, skips = rewriter.shard, rewriter.texts, rewriter.skipped()
     told = (
         sorted({*texts, *(skip.sentence for skip in skips)})

@@ -1,4 +1,4 @@
-"""Edits to a sentence's words and tokens, after which IDs, ranges and the text are brought in step."""
+"""Edits to a sentence's words and tokens, which IDs, ranges and the text then follow."""
 
 from collections.abc import Iterator
 

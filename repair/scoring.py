@@ -65,7 +65,7 @@ class Scores(Mapping[str, float]):
     """F1 percentages by name. `counts[name]` has precision and recall too."""
 
     def __init__(self, gold: Words, system: Words, chosen: Mask | None = None) -> None:
-        """With `chosen`, only those gold words count, and the system's words that pair with them."""
+        """With `chosen`, only those gold words count, and the system's that pair with them."""
         if not len(gold.head):
             raise ArcwiseError("the gold treebank has no words")
         self._gold, self._system = gold, system
