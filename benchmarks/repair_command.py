@@ -2,9 +2,24 @@
 
 import json
 import re
+import sys
 
 from harness import agree, heading, row, tool, words_in
 
+# A script of its own is several times faster than `udapy util.Eval`, and more so with no collector.
+UDAPI = """
+import gc, os, sys
+gc.disable()
+from udapi.core.document import Document
+document = Document(sys.argv[1])
+def change():
+    for node in list(document.nodes):
+        {}
+change()
+sys.stdout.write(document.to_conllu_string())
+sys.stdout.flush()
+os._exit(0)
+"""
 REPAIRS = {
     "Relabel bare obliques": (
         "when x: deprel=obl:unmarked & !<case> do set x.deprel = obl:bare",
@@ -41,15 +56,7 @@ def run(bench):
     for name, (rule, code) in REPAIRS.items():
         rules.write_text(f'repair r "r" {rule}')
         (theirs, ours), outputs = bench.race(
-            [
-                tool("udapy"),
-                "-q",
-                "read.Conllu",
-                f"files={corpus}",
-                "util.Eval",
-                f"node={code}",
-                "write.Conllu",
-            ],
+            [sys.executable, "-c", UDAPI.format(code), corpus],
             [tool("arcwise"), "repair", corpus, "--rules", str(rules), "--no-cache"],
             runs=min(3, bench.runs),
         )
@@ -63,7 +70,10 @@ def run(bench):
     )
     ours = [tool("arcwise"), "score", gold, str(system), "--format", "json"]
     (theirs, *times), (report, scores, _) = bench.race(
-        [tool("udeval"), "-v", gold, str(system)], [*ours, "--no-cache"], ours
+        [tool("udeval"), "-v", gold, str(system)],
+        [*ours, "--no-cache"],
+        ours,
+        runs=min(3, bench.runs),
     )
     expected = dict(re.findall(r"(?m)^(\w+) *\|[^|]*\|[^|]*\| *([\d.]+)", report.stdout.decode()))
     agree(

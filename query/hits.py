@@ -86,7 +86,10 @@ class Hits:
         return len(self.nodes)
 
     def take(self, rows: Ints | Mask | slice) -> "Hits":
-        return Hits(self.query, self.shard, self.nodes[rows])
+        part = Hits(self.query, self.shard, self.nodes[rows])
+        if "named" in vars(self):
+            part.named = {name: nodes[rows] for name, nodes in self.named.items()}
+        return part
 
     @lazy
     def named(self) -> dict[str, Ints]:

@@ -20,7 +20,7 @@ from arcwise.query.hits import Hits, Query
 from arcwise.query.waivers import waivers
 from arcwise.repair.draft import Change, Draft, Layout, PassedOver, Refused
 from arcwise.repair.independence import Independence
-from arcwise.repair.operands import operands
+from arcwise.repair.operands import are_idle, operands
 from arcwise.repair.verbs import Operands, perform
 from arcwise.treebank.arrays import Ints, marked, run_starts, where
 from arcwise.treebank.corpus import refuse_faults
@@ -172,11 +172,11 @@ class Rewriter:
         return np.array(sorted(again), np.intp)
 
     def _edit_leftmost(self, repair: Repair, view: _View, hits: Hits) -> list[int]:
-        """Ways are built for the first match of each sentence, and for more only if that fails."""
+        """Ways are built for the first matches of each sentence, and for more only if those fail."""
         rank = np.arange(len(hits))
         rank -= np.maximum.accumulate(rank * run_starts(hits.sentence))
         edited: list[int] = []
-        bound = 1
+        bound = 2
         while len(hits):
             edited += self._edit(repair, view, hits.take(rank < bound), every_match=False)
             done = marked(np.array(edited, np.intp), len(self._all)).take(
@@ -188,6 +188,8 @@ class Rewriter:
 
     def _edit(self, repair: Repair, view: _View, hits: Hits, *, every_match: bool) -> list[int]:
         ways, edited = _ways(view.checker, hits, repair), []
+        if not len(ways):
+            return edited
         numbers = view.numbers.take(ways.sentence)
         starts = where(run_starts(numbers))
         texts = view.checker.shard.sentence_texts(ways.sentence.take(starts))
@@ -260,4 +262,4 @@ def _ways(checker: Checker, hits: Hits, repair: Repair) -> Hits:
         point, named = point.take(order), {name: nodes.take(order) for name, nodes in named.items()}
     ways = hits.take(point)
     ways.named = named
-    return ways
+    return ways.take(~are_idle(checker, ways, repair.actions))

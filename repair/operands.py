@@ -16,7 +16,7 @@ from arcwise.logic.tables import Points
 from arcwise.logic.terms import located
 from arcwise.query.hits import Hits
 from arcwise.repair.verbs import NOWHERE, ROOT_LINE, Operands
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.arrays import Ints, Mask
 
 _CASES = {
     "lower": str.lower,
@@ -60,6 +60,28 @@ def operands(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Iterato
         )
         by_action.append(zip(nodes, texts, strict=False))
     return zip(*by_action, strict=False)
+
+
+def are_idle(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Mask:
+    """True for ways that plainly change nothing, which then need no draft."""
+    graph, points = checker.graph, Points(ways.nodes, ways.named)
+    idle = np.ones(len(ways), bool)
+    for action in actions:
+        key = {"attach": "deprel", "set": action.detail}.get(action.verb, "")
+        is_plain = all(isinstance(text, Literal) for text in action.texts) and key in (
+            "deprel",
+            "upos",
+            "xpos",
+            "lemma",
+        )
+        if not is_plain or any(node.name and node.name not in ways.named for node in action.nodes):
+            return np.zeros(len(ways), bool)
+        word, *heads = (located(checker, node, points) for node in action.nodes)
+        for head in heads:
+            idle &= graph.head.take(word) == head
+        for text in action.texts:
+            idle &= checker.attributes.text(key).take(word).equal_to(text.values[0])
+    return idle
 
 
 def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:

@@ -33,15 +33,18 @@ _DATA_ENDINGS = (
 )
 
 
-def open_corpus(options: Namespace, paths: list[str] | None = None, *, fork: bool = True) -> Corpus:
+def open_corpus(
+    options: Namespace, paths: list[str] | None = None, *, fork_above: float = 1.5
+) -> Corpus:
+    """Beyond `fork_above` shards, processes repay their start and their own imports."""
     paths = paths or options.paths
     if not paths and sys.stdin.isatty():
         raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
     sources = find_sources(paths or [STDIN], options.input_format)
     skip_bad = getattr(options, "skip_bad", False)
     corpus = Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
-    if fork and "polars" not in sys.modules:
-        corpus.fork_workers()
+    if "polars" not in sys.modules:
+        corpus.fork_workers(fork_above)
     return corpus
 
 

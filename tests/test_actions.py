@@ -66,11 +66,13 @@ TOKEN = "# text = ab!; 1-2 ab _ _ _ +; 1 a 0 root; 2 b 1 x; 3 ! 1 p"
         (
             ABC,
             "when x: form=a & id=1 do insert n before x, set n.form = the, attach n to x as det",
-            "# text = the a b c; 1 the 2 det 2:det; 2 a 3 x 3:x; 3 b 0 root 0:root; 4 c 3 obl 2:y|3:obl:in",
+            "# text = the a b c; 1 the 2 det 2:det; 2 a 3 x 3:x; "
+            "3 b 0 root 0:root; 4 c 3 obl 2:y|3:obl:in",
         ),
         (
             ABC,
-            "when x: root & !<E:conj> do insert empty n after x, set n.form = x.form, link n to x as conj",
+            "when x: root & !<E:conj> do insert empty n after x, "
+            "set n.form = x.form, link n to x as conj",
             ABC.replace("3 c", "2.1 b _ _ 2:conj; 3 c"),
         ),
         (
@@ -90,7 +92,8 @@ TOKEN = "# text = ab!; 1-2 ab _ _ _ +; 1 a 0 root; 2 b 1 x; 3 ! 1 p"
         ),
         (
             "# text = ab  c; 1 ab 0 root; 2 c 1 x",
-            "when x: form=ab do split x into x.form~/(.).*/ and y: x.form~/.(.*)/, attach y to x as z",
+            "when x: form=ab do split x into x.form~/(.).*/ "
+            "and y: x.form~/.(.*)/, attach y to x as z",
             "# text = ab  c; 1 a 0 root _ +; 2 b 1 z; 3 c 1 x".replace("ab  c", "ab c"),
         ),
         (

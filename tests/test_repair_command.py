@@ -125,7 +125,8 @@ def test_a_full_disk_changes_no_file(repair, tmp_path, monkeypatch):
     [
         ('repair flip "r" when x: deprel=nsubj do promote x', "flip never settles: it comes back"),
         (
-            'repeat { repair a "a" when PRON do set upos = X repair b "b" when X do set upos = PRON }',
+            'repeat { repair a "a" when PRON do set upos = X '
+            'repair b "b" when X do set upos = PRON }',
             "a and b never settle",
         ),
         (

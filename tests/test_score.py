@@ -14,7 +14,8 @@ SYSTEM = conllu("a/DET/3/det b/NOUN/3/nsubj c/VERB/0/root d/ADJ/3/obl")
 RETOKENISE = """
 repair halve "r" when x: length > 7 & !multiword & !form~/.* .*/
   do split x into x.form~/(....).*/ and y: x.form~/....(.*)/
-repair join "r" when x: length = 1 & !multiword & <next> y: (length = 2 & !multiword) do merge y into x
+repair join "r" when x: length = 1 & !multiword & <next> y: (length = 2 & !multiword)
+  do merge y into x
 repair fuse "r" when x: length = 3 & !multiword & <next> y: (length = 4 & !multiword) do fuse x to y
 repair whole "r" when x: multiword & PRON & <prev> y: token.form = x.token.form
   do merge x into y

@@ -48,11 +48,11 @@ class Corpus:
         sizes = [source.size for source in self.sources if source.size is not None]
         return sum(sizes) if len(sizes) == len(self.sources) else None
 
-    def fork_workers(self) -> None:
-        """Use processes for the next pass, if there is work enough to repay starting them."""
+    def fork_workers(self, above: float) -> None:
+        """Use processes for the next pass, if there are more shards than this."""
         files = (source.path for source in self.sources if source.is_file)
         size = self.total_bytes or 8 * sum(map(os.path.getsize, files))
-        if Processes.available and self.workers.jobs > 1 and size > 1.5 * SHARD_BYTES:
+        if Processes.available and self.workers.jobs > 1 and size > above * SHARD_BYTES:
             self.workers = Processes(min(self.workers.jobs, -(-size // SHARD_BYTES)))
 
     def map(self, function: Callable[[Shard], Result]) -> Iterator[Result]:

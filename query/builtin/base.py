@@ -26,6 +26,8 @@ class Page:
     def __init__(self, checker: Checker) -> None:
         self.checker, self.shard, self.graph = checker, checker.shard, checker.graph
         self.structure = checker.shard.structure
+        self._like: dict[str, Ints] = {}
+        self._sole: dict[str, tuple[Ints, pl.Series]] = {}
 
     @lazy
     def text(self) -> pl.Series:
@@ -74,7 +76,9 @@ class Page:
         return self.text.gather(self.structure.comment_line).str.strip_prefix("\ufeff")
 
     def comments_like(self, pattern: str) -> Ints:
-        return where(self.comments.str.contains(f"^{pattern}$").to_numpy())
+        if pattern not in self._like:
+            self._like[pattern] = where(self.comments.str.contains(f"^{pattern}$").to_numpy())
+        return self._like[pattern]
 
     def count_in_sentences(self, comments: Ints) -> Ints:
         return np.bincount(
@@ -82,11 +86,15 @@ class Page:
         )
 
     def sole_comments(self, pattern: str) -> tuple[Ints, pl.Series]:
-        """The sentences with just one such comment, and what the pattern's group captures."""
-        comments = self.comments_like(pattern)
-        sentences = self.structure.comment_sentence.take(comments)
-        sole = self.count_in_sentences(comments).take(sentences) == 1
-        return sentences[sole], self.comments.gather(comments[sole]).str.extract(f"^{pattern}$")
+        """The sentences with just one such comment, and its value."""
+        if pattern not in self._sole:
+            comments = self.comments_like(pattern)
+            sentences = self.structure.comment_sentence.take(comments)
+            sole = self.count_in_sentences(comments).take(sentences) == 1
+            # Every such pattern is `key = value`, and cutting is far cheaper than capturing.
+            values = self.comments.gather(comments[sole]).str.splitn("=", 2).struct[1]
+            self._sole[pattern] = sentences[sole], values.str.strip_chars_start()
+        return self._sole[pattern]
 
     @lazy
     def misc(self) -> Column:

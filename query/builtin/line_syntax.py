@@ -90,7 +90,9 @@ def _any_item(key: str, test: pl.Expr) -> Builtin:
     """`test` is over the items of one value, so `item.shift()` is the item before."""
 
     def passes(values: pl.Series) -> pl.Series:
-        items = values.str.split("|").to_frame("").with_row_index("owner").explode("")
+        lists = values.str.split("|").to_frame("").with_row_index("owner")
+        # Most values of DEPS have one item, which is in order by itself.
+        items = (lists.filter(item.list.len() > 1) if key == "deps" else lists).explode("")
         owners = items.filter(test).get_column("owner").to_numpy()
         return pl.Series(marked(owners, len(values)))
 

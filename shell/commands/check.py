@@ -20,7 +20,7 @@ _FOR_PEOPLE = ("text", "concise", "github")
 
 def run(options: Namespace) -> int:
     apply_settings(options)
-    corpus = open_corpus(options)
+    corpus = open_corpus(options, fork_above=6)
     corpus.skip_bad = corpus.tolerant = True
 
     # Imported late, since workers have to be forked before Polars is.

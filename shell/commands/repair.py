@@ -1,5 +1,6 @@
 """`arcwise repair`."""
 
+import math
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -70,7 +71,7 @@ def run(options: Namespace) -> int:
 def _ledger(options: Namespace, corpus: Corpus) -> Ledger:
     if not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
-    sides = open_corpus(options, [options.gold], fork=False), corpus
+    sides = open_corpus(options, [options.gold], fork_above=math.inf), corpus
     return Ledger(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
 
 

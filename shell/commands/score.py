@@ -1,5 +1,6 @@
 """`arcwise score`."""
 
+import math
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +19,7 @@ _COMPARED = ("UAS", "LAS", "CLAS", "MLAS", "BLEX")
 def run(options: Namespace) -> int:
     kind = chosen_format(options, ["json"])
     paths = [options.gold, options.system, *([options.other] if options.other else [])]
-    corpora = [open_corpus(options, [path], fork=False) for path in paths]
+    corpora = [open_corpus(options, [path], fork_above=math.inf) for path in paths]
     gold, chosen = _chosen_words(options, corpora[0])
     first, *others = (
         Scores(gold, Words.joined(corpus.map(Words.of)), chosen) for corpus in corpora[1:]
