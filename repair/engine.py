@@ -172,7 +172,7 @@ class Rewriter:
         return np.array(sorted(again), np.intp)
 
     def _edit_leftmost(self, repair: Repair, view: _View, hits: Hits) -> list[int]:
-        """Ways are built for the first matches of each sentence, and for more only if those fail."""
+        """Ways are built for each sentence's first matches, and for more only if those fail."""
         rank = np.arange(len(hits))
         rank -= np.maximum.accumulate(rank * run_starts(hits.sentence))
         edited: list[int] = []
@@ -187,7 +187,7 @@ class Rewriter:
         return edited
 
     def _edit(self, repair: Repair, view: _View, hits: Hits, *, every_match: bool) -> list[int]:
-        ways, edited = _ways(view.checker, hits, repair), []
+        ways, edited = _ways(view.checker, hits, repair), list[int]()
         if not len(ways):
             return edited
         numbers = view.numbers.take(ways.sentence)

@@ -1,0 +1,1 @@
+"""Commands that learn from a parser's errors."""
