@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING
 
 from arcwise.matches import Matches
 from arcwise.query.display import counted
+from arcwise.query.explain import Explanation, first_located, locate, subject
 from arcwise.query.hits import Query
+from arcwise.query.inventory import Inventory
 from arcwise.query.rules import Rules
+from arcwise.query.stats import Stats, tallies
 from arcwise.query.unseen import Unseen
 from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
 from arcwise.repair.scoring import Scores
@@ -36,7 +39,7 @@ if TYPE_CHECKING:
     from arcwise.query.findings import Finding
 
 FilePath = str | os.PathLike[str]
-RuleSource = Rules | FilePath
+RuleSource = Rules | FilePath | Sequence[FilePath]
 
 
 def load(
@@ -69,7 +72,7 @@ class Treebank:
 
     @classmethod
     def of_corpus(cls, corpus: Corpus) -> "Treebank":
-        bank = cls(list(corpus.map(_indexed)))
+        bank = cls(list(corpus.map(indexed)))
         if corpus.skipped:
             message = f"skipped {counted(corpus.skipped, 'malformed sentence')}"
             warnings.warn(message, ArcwiseWarning, stacklevel=3)
@@ -110,7 +113,7 @@ class Treebank:
         return matches
 
     def run(self, query: Query) -> Matches:
-        return Matches(query, list(in_parallel(query.run, self.shards)))
+        return Matches(query, query.run_all(self.shards))
 
     def warnings(self, query: Query) -> list[str]:
         unseen = Unseen([query.written])
@@ -118,9 +121,25 @@ class Treebank:
             unseen.look(shard)
         return query.cautions() + unseen.warnings()
 
+    def explain(self, formula: str, at: str, *, rules: RuleSource | None = None) -> Explanation:
+        """Why a formula or a check's finding holds at `SENT_ID:WORD` or `FILE:LINE`, or not."""
+        query = subject(formula, self.columns, self._rules(rules) if rules else Rules())
+        return Explanation(first_located((locate(query, at, shard) for shard in self.shards), at))
+
+    def stats(self, *by: str, where: str = "*", rules: RuleSource | None = None) -> Stats:
+        matches = self.query(where, rules=rules)
+        keys = matches.query.keys(*by)
+        return Stats(
+            [key.label for key in keys], in_parallel(partial(tallies, keys=keys), matches.parts)
+        )
+
+    @lazy
+    def inventory(self) -> Inventory:
+        return Inventory(self.shards)
+
     def repair(self, rules: RuleSource) -> "Treebank":
         """A new treebank. Its `rewritten` says what was changed, and what was passed over."""
-        work = partial(repair_shard, self._rules(rules).repairs, detailed=True)
+        work = partial(repair_shard, self._rules(rules, "repair").repairs, detailed=True)
         return self.updated(list(in_parallel(work, self.shards)))
 
     def updated(self, outcomes: list[Outcome]) -> "Treebank":
@@ -159,15 +178,21 @@ class Treebank:
         """What the checks find, in the order of the files, less what is waived."""
         from arcwise.query.findings import Findings, inspector
 
-        loaded = self._rules(rules)
+        loaded = self._rules(rules, "check")
         findings = list(Findings(loaded, in_parallel(inspector(loaded), self.shards)))
         for shard in self.shards:
             shard.compact()
         return findings
 
-    def _rules(self, source: RuleSource) -> Rules:
-        rules = source if isinstance(source, Rules) else Rules(source)
+    def _rules(self, source: RuleSource, needs: str = "") -> Rules:
+        if not isinstance(source, Rules):
+            source = Rules(source) if isinstance(source, str | os.PathLike) else Rules(*source)
+        rules = source
         rules.require(self.columns)
+        for warning in rules.warnings:
+            warnings.warn(warning, ArcwiseWarning, stacklevel=3)
+        if needs:
+            rules.require_some(needs)
         return rules
 
     @lazy
@@ -214,7 +239,7 @@ class Treebank:
         return (sentence.to_tokenlist() for sentence in self)
 
 
-def _indexed(shard: Shard) -> Shard:
+def indexed(shard: Shard) -> Shard:
     """Does while loading what most formulas need, so that the first is as quick as the rest."""
     attributes = shard.attributes
     for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
@@ -225,6 +250,6 @@ def _indexed(shard: Shard) -> Shard:
         shard.graph.prev,
         attributes.geometry.descendants_and_self,
     )
-    _ = attributes.number("id"), attributes.items("feats")
+    _ = attributes.number("id"), attributes.items("feats"), attributes.sentence_ids
     shard.compact()
     return shard

@@ -1,20 +1,28 @@
 """The result of a query."""
 
+import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
+from arcwise.logic.checker import Checker
 from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
 from arcwise.query.display import counted
+from arcwise.query.emptiness import emptied, survivors
 from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Hits, Query
 from arcwise.query.lottery import Lottery
+from arcwise.query.output import FORMATS, Style
 from arcwise.sentence import Sentence, Word
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Mask, marked, offsets
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.files import replacing
+from arcwise.treebank.formats import format_named_by
 from arcwise.treebank.parallel import in_parallel
 
 if TYPE_CHECKING:
@@ -28,6 +36,13 @@ class Match(NamedTuple):
     word: Word
     named: dict[str, Word]
     sentence: Sentence
+
+    def draw(self, kind: str = "tree", *, enhanced: bool = False) -> str:
+        """As `tree`, `svg`, `tikz` or `html`, with the match and its named words marked."""
+        return self.sentence.draw(kind, enhanced=enhanced, match=self.word, named=self.named)
+
+    def _repr_html_(self) -> str:
+        return self.draw("svg")
 
     @property
     def word_id(self) -> int | str:
@@ -65,6 +80,61 @@ class Matches(Sequence[Match]):
 
     def __repr__(self) -> str:
         return "\n".join([*self[:10].concordance(), counted(len(self), "match")])
+
+    def _repr_html_(self) -> str:
+        from arcwise.query.pictures.drawings import cards
+        from arcwise.query.pictures.page import page
+
+        shown = (card for hits in filter(len, self[:10].parts) for card in cards(hits))
+        return page(
+            "",
+            counted(len(self), "match") + "; the first 10:" * (len(self) > 10),
+            shown,
+            whole=False,
+        )
+
+    def where(self, formula: str) -> "Matches":
+        """Those of the matches at which this holds too. It can use their names."""
+        query = self.query.narrowed(formula)
+        found = query.run_all([hits.shard for hits in self.parts])
+        return Matches(
+            query,
+            [
+                new.take(np.isin(new.nodes, old.nodes))
+                for new, old in zip(found, self.parts, strict=True)
+            ],
+        )
+
+    def why_none(self) -> str | None:
+        """If there are no matches, which conjunct left none."""
+        counts = (survivors(self.query, Checker(hits.shard)) for hits in self.parts)
+        return None if len(self) else emptied(self.query, sum(counts, Counter[int]()))
+
+    def write(
+        self,
+        path: str | os.PathLike[str],
+        *show: str,
+        format: str | None = None,
+        enhanced: bool = False,
+    ) -> None:
+        """In any format of `arcwise query`: by default the one that the file's ending names."""
+        file = os.fspath(path)
+        if format not in (None, "text", *FORMATS):
+            raise ArcwiseError(f"unknown format {format!r}: use one of text, {', '.join(FORMATS)}")
+        style = Style(
+            format or format_named_by(file, FORMATS),
+            self.query.keys(*show),
+            enhanced=enhanced,
+            target=file,
+        )
+        shown = self[: limits.DIAGRAMS] if style.kind in ("html", "svg") else self
+        summary = counted(len(self), "match") + f"; the first {len(shown):,} are shown" * (
+            len(shown) < len(self)
+        )
+        with replacing(file) as stream:
+            stream.writelines(
+                style.joined(map(style.render, shown.parts), self.query.text, lambda: summary)
+            )
 
     def sample(self, count: int, seed: int | None = None) -> "Matches":
         """So many matches at random, in the order of the files."""

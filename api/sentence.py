@@ -1,5 +1,6 @@
 """One sentence, for those who want objects, and its conversions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,9 @@ import numpy as np
 
 from arcwise.logic.builder import parse_keys
 from arcwise.logic.syntax import Attribute
+from arcwise.query.output import DRAWINGS
 from arcwise.treebank.arrays import where
+from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import BOM, CONLLU, attribute_name, declaration
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
@@ -117,6 +120,35 @@ class Sentence:
 
     def __repr__(self) -> str:
         return f"Sentence({self.id!r}, {self.text!r})"
+
+    def draw(
+        self,
+        kind: str = "tree",
+        *,
+        enhanced: bool = False,
+        match: Word | None = None,
+        named: Mapping[str, Word] | None = None,
+    ) -> str:
+        """As `tree`, `svg`, `tikz` or `html`."""
+        from arcwise.query.pictures.drawings import Card, drawn
+        from arcwise.query.pictures.picture import pictures
+
+        if kind not in DRAWINGS:
+            raise ArcwiseError(f"unknown drawing {kind!r}: use one of {', '.join(DRAWINGS)}")
+        marks = {name: np.array([word._node]) for name, word in (named or {}).items()}
+        (picture,) = pictures(
+            self.shard,
+            np.array([self.number]),
+            np.array([match._node]) if match else None,
+            marks,
+            enhanced,
+        )
+        return "\n".join(
+            drawn([Card(self.id, picture.text, [("", picture)])], kind, title=self.id)
+        ).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return self.draw("svg")
 
     def to_conllu(self) -> str:
         """The sentence's lines as written, and a blank line; first `global.columns`, if needed."""

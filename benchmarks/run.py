@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import Bench
 
-SUITES = ("query_command", "query_loaded", "check_command", "repair_command")
+SUITES = ("query_command", "query_loaded", "shell_latency", "check_command", "repair_command")
 
 
 def main():

@@ -2,17 +2,22 @@
 
 import os
 import re
+from collections.abc import Collection, Iterator
 
 from lark import Token
 
 from arcwise.logic import syntax as s
-from arcwise.logic.errors import FormulaError, Text, did_you_mean
+from arcwise.logic.errors import FormulaError, Text, did_you_mean, nearest
 from arcwise.logic.lexicon import ATTRIBUTES, GROUPS, HOPS
 from arcwise.logic.parser import Parsed, span
 from arcwise.treebank.column import nfc
 from arcwise.treebank.files import read_text
 from arcwise.treebank.formats import CONLLU, attribute_name
+from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
 
+# Surface-syntactic UD has these, each one letter from a relation of UD.
+_SUD = ("subj", "comp", "mod", "udep")
+_KNOWN = {"upos": TAGS, "deprel": RELATIONS}
 _PART = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^.]+""")
 
 
@@ -39,6 +44,7 @@ class Atoms:
     def __init__(self, text: Text) -> None:
         self.text = text
         self.extra_columns: dict[str, FormulaError] = {}
+        self.doubts: list[tuple[str, Token, Collection[str]]] = []
         self.ever_bound: set[str] = set()
 
     def error(self, cause: str, where: Parsed | Token) -> FormulaError:
@@ -49,6 +55,27 @@ class Atoms:
             cause = "names do not leave !, [ ], |, ->, <->, everywhere, count or ?( )"
             return self.error(f"the name {name} is not bound here: {cause}", where)
         return self.error(f"unknown name {name}{did_you_mean(name, known) or hint}", where)
+
+    def values(self, key: str, tokens: list[Token]) -> s.Values:
+        for token in tokens if key in _KNOWN else ():
+            self.doubt(token, token, _KNOWN[key])
+        return values_of(list(tokens), is_feature="feats." in key)
+
+    def doubt(self, word: str, where: Token, known: Collection[str]) -> None:
+        """Notes a bare word that UD does not have. Quotes say that it is meant."""
+        if word[0] not in "\"'" and (main := re.split(r"[:\[]", word)[0]) not in (*known, *_SUD):
+            self.doubts.append((main, where, known))
+
+    def near_misses(self) -> Iterator[FormulaError]:
+        for word, where, known in self.doubts:
+            from rapidfuzz.distance import OSA
+
+            if (meant := nearest(word, known)) and OSA.distance(word.lower(), meant.lower()) < 2:
+                yield self.error(
+                    f"{word} is not in UD; did you mean {meant}? If "
+                    "not, quote it (a feature is feats.NAME)",
+                    where,
+                )
 
     def attribute(self, token: Token, scope: s.Names) -> s.Attribute:
         parts = _PART.findall(token)
@@ -74,6 +101,7 @@ class Atoms:
         if first in ("feats", "misc", "sent") and len(parts) > 1:
             return "sent.id" if key == "sent.sent_id" else key
         if len(parts) == 1 and key[:1].isupper() and ":" not in key:
+            self.doubt(first, token, FEATURES)
             return f"feats.{key}"
         known = [*ATTRIBUTES, "sent.id", "token.form"]
         unknown = self.error(f"unknown attribute {key}{did_you_mean(key, known)}", token)

@@ -10,12 +10,14 @@ from lark import Token
 from arcwise.logic import syntax as s
 from arcwise.logic.atoms import Atoms, unquoted, values_of
 from arcwise.logic.errors import FormulaError, Text, did_you_mean
-from arcwise.logic.lexicon import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS, TAGS
+from arcwise.logic.lexicon import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS
 from arcwise.logic.parser import TOO_DEEP, Parsed, parse_tree, span
+from arcwise.logic.simplify import conjuncts
 from arcwise.treebank import limits
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU
+from arcwise.treebank.universal import RELATIONS, TAGS
 
 Definitions = Mapping[str, s.Formula | s.Path]
 
@@ -83,11 +85,11 @@ class Builder(Atoms):
             case "negation":
                 return s.Not(self.formula(parts[0], scope))
             case "conjunction":
-                conjuncts = []
+                flat: list[s.Formula] = []
                 for part in parts:
-                    conjuncts.append(self.formula(part, scope))
-                    scope = scope.union(conjuncts[-1].binds)
-                return s.And(tuple(conjuncts))
+                    flat += conjuncts(conjunct := self.formula(part, scope))
+                    scope = scope.union(conjunct.binds)
+                return s.And(tuple(flat))
             case "disjunction":
                 return s.Or(tuple(self.formula(part, scope) for part in parts))
             case "implies":
@@ -131,7 +133,7 @@ class Builder(Atoms):
             return self.regex(attribute, parts[1])
         if tree.data == "from_file":
             return s.OneOf(attribute, self.word_list(parts[1]))
-        return s.OneOf(attribute, values_of(parts[1:], is_feature="feats." in attribute.key))
+        return s.OneOf(attribute, self.values(attribute.key, parts[1:]))
 
     def _violations(self, pattern: Token) -> list[s.Formula]:
         checks = {
@@ -219,7 +221,7 @@ class Builder(Atoms):
                 if left.key not in NUMBERS or right.key not in NUMBERS:
                     return s.Agree(left, right, operator == "=")
             elif left.key not in NUMBERS or token.type == "STRING":
-                wanted = values_of([token], is_feature="feats." in left.key)
+                wanted = self.values(left.key, [token])
                 return s.OneOf(left, wanted) if operator == "=" else s.NoneOf(left, wanted)
         written = self.text.content[slice(*span(value))]
         if isinstance(left, s.Attribute) and left.key in CONLLU and left.key not in NUMBERS:
@@ -315,6 +317,8 @@ class Builder(Atoms):
         relation = token.removeprefix("E:")
         if not unquoted(relation):
             raise self.error("a relation cannot be empty", token)
+        paths = [name for name, meaning in self.defined.items() if isinstance(meaning, s.Path)]
+        self.doubt(relation, token, [*RELATIONS, *STEPS, *paths])
         return s.Arc(relation != token, values_of([relation]))
 
 

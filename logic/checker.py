@@ -25,10 +25,15 @@ from arcwise.treebank.shard import Shard
 Part = TypeVar("Part")
 
 
+class Cancelled(Exception):
+    """Nobody waits for this result any more."""
+
+
 class Checker:
     """Takes simplified formulas, and remembers the truth of each one that has no free names."""
 
-    def __init__(self, shard: Shard) -> None:
+    def __init__(self, shard: Shard, is_cancelled: Callable[[], bool] = bool) -> None:
+        self._is_cancelled = is_cancelled
         self.shard, self.graph, self.attributes = shard, shard.graph, shard.attributes
         self.steps = Steps(shard)
         self._truths: dict[s.Formula, Mask] = {}
@@ -41,6 +46,7 @@ class Checker:
     def truth(self, formula: s.Formula) -> Mask:
         """Where a formula without free names holds. The array is shared: do not write to it."""
         if formula not in self._truths:
+            self.spend(0)
             batches, self._batches = self._batches, 1
             try:
                 self._truths[formula] = self._column(formula)
@@ -192,6 +198,8 @@ class Checker:
 
     def spend(self, rows: int) -> None:
         """Called before a table of this many rows is built."""
+        if self._is_cancelled():
+            raise Cancelled
         if rows * self._batches > limits.COMBINATIONS:
             raise _too_many()
         if rows > limits.TABLE_ROWS:

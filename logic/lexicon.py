@@ -4,11 +4,8 @@ from arcwise.logic import syntax as s
 from arcwise.logic.parser import STATEMENTS
 from arcwise.treebank.attributes import FLAGS, NUMBERS, PLACES
 from arcwise.treebank.formats import CONLLU
+from arcwise.treebank.universal import TAGS
 
-TAGS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
 STEPS: dict[str, s.Path] = {
     **{step.kind: step for step in (s.CHILD, s.HEAD, s.SIBLING, s.CROSSING)},
     **{step.kind: step for step in (s.NEXT, s.PREV, s.AFTER, s.BEFORE)},

@@ -86,6 +86,16 @@ def span(node: Parsed | Token) -> tuple[int, int]:
     return node.meta.start_pos, node.meta.end_pos
 
 
+def scanned(text: str, start: str) -> tuple[list[Token], set[str]]:
+    """The tokens as far as the text parses, and if all of it does, what could follow."""
+    state, tokens = parser().parse_interactive(text, start), list[Token]()
+    try:
+        tokens.extend(state.iter_parse())
+    except UnexpectedInput:
+        return tokens, set()
+    return tokens, acceptable(state)
+
+
 def acceptable(state: Any) -> set[str]:
     """The terminals that an interactive parser could take next."""
     return set(state.accepts()) if state else set()

@@ -76,18 +76,20 @@ class Baseline:
             for likeness in self.entries[index].likenesses():
                 alike[likeness].append(index)
 
-        self.known = 0
+        self.known, unreadable = 0, set()
         for number, finding in enumerate(findings):
             if number not in matched:
                 near = (i for e in self._entry(finding).likenesses() for i in alike.get(e, ()))
                 taken = next((index for index in near if index in spare), None)
                 if taken is None:
+                    unreadable |= {finding.file} if finding.sent_id is None else set()
                     yield finding
                     continue
                 spare.remove(taken)
             self.known += 1
 
-        in_scope = self._in_scope(files, is_run)
+        # An entry may belong to a sentence that could not be read this time.
+        in_scope = self._in_scope(set(files) - unreadable, is_run)
         for index in sorted(spare) if is_run(UNUSED_ENTRY) else ():
             if in_scope(entry := self.entries[index]):
                 place = f"{entry.file}, sentence {entry.sent_id}" if entry.sent_id else entry.file

@@ -69,19 +69,26 @@ def in_context(
 
 
 def concordance(
-    hits: Hits, show: Sequence[Key] = (), context: int = CONTEXT, colour: bool = False
+    hits: Hits,
+    show: Sequence[Key] = (),
+    context: int = CONTEXT,
+    colour: bool = False,
+    *,
+    places: bool = True,
 ) -> list[str]:
     files = hits.files
     files = files.mapped(map(inert, files.vocabulary.values))
-    places = [
+    lines = [
         f"{file}:{line}"
         for file, line in zip(files.texts(), hits.line_numbers.tolist(), strict=True)
     ]
-    cells = [places, list(map(visible, hits.sent_ids.texts()))]
+    cells = [lines, list(map(visible, hits.sent_ids.texts()))]
     cells += [
         [visible(f"{key.label}={value}") for value in hits.column(key).texts()] for key in show
     ]
     styles = ["magenta", "green", *["blue"] * len(show)]
+    if not places:
+        del cells[0], styles[0]
     lengths = (max(map(len, column), default=0) for column in cells)
     lead = "".join(
         paint(f"%-{min(n, 80)}s", style, colour) + "  "

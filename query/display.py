@@ -1,7 +1,8 @@
 """Text for people to read: corpus text made harmless, colour, and aligned columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 # Control characters, line separators and overrides of direction; and what GitHub Actions obeys.
 _UNSAFE = re.compile(
@@ -61,3 +62,10 @@ def json_text(value: object) -> str:
     import json
 
     return json.dumps(value).replace("##[", r"##\u005b").replace("\x7f", r"\u007f")
+
+
+def encoded(lines: Iterable[str]) -> Iterator[bytes]:
+    """Lines as UTF-8, some thousands at a time."""
+    remaining = iter(lines)
+    while batch := list(islice(remaining, 5000)):
+        yield "\n".join([*batch, ""]).encode(errors="backslashreplace")

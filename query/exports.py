@@ -84,10 +84,6 @@ def table(rows: "pl.DataFrame", kind: str) -> Table:
     return Table(write(rows.clear()).encode(), write(rows, include_header=False).encode())
 
 
-def match_table(hits: Hits, show: Sequence[Key], kind: str) -> Table:
-    return table(frame(hits, show), kind)
-
-
 def joined_tables(parts: Iterable[Table], kind: str) -> Iterator[bytes]:
     if kind != "json":
         yield from (

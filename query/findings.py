@@ -12,6 +12,7 @@ import polars as pl
 
 from arcwise.logic.errors import did_you_mean
 from arcwise.query.inspection import BUILTINS, UNUSED_WAIVER, Inspected, Inspection
+from arcwise.query.pictures.picture import Picture
 from arcwise.query.rules import Rules, shipped_checks
 from arcwise.treebank.shard import Shard
 
@@ -32,6 +33,7 @@ class Finding(NamedTuple):
     context: str | None = None
     fingerprint: str = ""
     width: int = 0
+    picture: Picture | None = None
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity} {self.rule}: {self.message}"
@@ -43,8 +45,8 @@ def standing_rules() -> Rules:
     return Rules("standing")
 
 
-def inspector(rules: Rules, colour: bool = False) -> Callable[[Shard], Inspected]:
-    return partial(Inspection.run, rules.checks, colour)
+def inspector(rules: Rules, style: str = "plain") -> Callable[[Shard], Inspected]:
+    return partial(Inspection.run, rules.checks, style)
 
 
 class Findings:
@@ -80,34 +82,16 @@ class Findings:
         severities = {c.name: c.severity for c in (*standing_rules().checks, *self.rules.checks)}
         for _ in range(self._shards):
             rows = self._unwaived(self._settled(pickle.load(self._spool), used))
-            for (
-                file,
-                line,
-                sent_id,
-                word,
-                form,
-                rule,
-                message,
-                context,
-                fingerprint,
-                width,
-                *_,
-            ) in rows.sort("order", maintain_order=True).iter_rows():
+            for row in rows.sort("order", maintain_order=True).iter_rows():
+                file, line, sent_id, word, form, rule, message, context, mark, width, drawn = row[
+                    :11
+                ]
                 if rule == UNUSED_WAIVER and not (message := self._idle_waiver(message)):
                     continue
-                word = int(word) if word and word.isdigit() else word
+                place = file, line, sent_id, int(word) if word and word.isdigit() else word, form
+                picture = drawn and pickle.loads(drawn)
                 yield Finding(
-                    file,
-                    line,
-                    sent_id,
-                    word,
-                    form,
-                    rule,
-                    severities[rule],
-                    message,
-                    context,
-                    f"{fingerprint:016x}",
-                    width,
+                    *place, rule, severities[rule], message, context, f"{mark:016x}", width, picture
                 )
 
     def _settled(self, rows: pl.DataFrame, used: Counter[str]) -> pl.DataFrame:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from arcwise.logic.builder import Key
-from arcwise.query.display import table
+from arcwise.query.display import counted, table
 from arcwise.query.hits import Hits
 from arcwise.query.tally import Group, tally
 from arcwise.treebank.column import ABSENT
@@ -13,7 +14,7 @@ from arcwise.treebank.column import ABSENT
 if TYPE_CHECKING:
     import polars as pl
 
-_MOST_COLUMNS = 60
+_MOST_COLUMNS, _MOST_BARS = 60, 1000
 
 
 def tally_hits(hits: Hits, keys: Sequence[Key]) -> Counter[Group]:
@@ -45,6 +46,31 @@ class Frequencies(Mapping[str | Group | None, int]):
 
     def __repr__(self) -> str:
         return "\n".join(self.lines(limit=30))
+
+    def to_html(self, title: str = "", limit: int | None = None, *, whole: bool = True) -> str:
+        """A bar chart of the commonest values; for two keys, the cross-table too."""
+        from arcwise.query.pictures.page import Chart, Grid, page
+
+        most = _MOST_BARS if limit is None else limit
+        bars = [
+            (", ".join(map(_shown, group)), count)
+            for group, count in islice(self.groups.items(), most)
+        ]
+        grids = [Grid("", self._cross_table()[: most + 2])] if len(self.labels) == 2 else []
+        summary = counted(
+            self.total, "match"
+        ) + f"; the commonest {most:,} of {len(self):,} values" * (len(self) > most)
+        return page(
+            title,
+            summary,
+            (),
+            [Chart(", ".join(self.labels), bars, self.total)],
+            grids,
+            whole=whole,
+        )
+
+    def _repr_html_(self) -> str:
+        return self.to_html(limit=30, whole=False)
 
     def to_frame(self) -> "pl.DataFrame":
         import polars as pl

@@ -1,8 +1,8 @@
 """A query, and its matches in one shard."""
 
 import re
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from arcwise.logic.tables import Points
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
+from arcwise.treebank.parallel import in_parallel
 from arcwise.treebank.shard import Shard
 
 _LISTED_WORDS = 12
@@ -35,6 +36,8 @@ class Query:
             parse_formula(formula, columns, defined) if isinstance(formula, str) else formula
         )
         self.text = formula if isinstance(formula, str) else ""
+        self.check = ""  # the name of the check that this stands for, if any
+        self.is_cancelled = False  # set from another thread, to stop the work in hand
         self.core = simplify(self.written)
         self.names = self.written.binds
         self.columns, self.defined, self.empty_nodes = columns, defined, empty_nodes
@@ -68,8 +71,25 @@ class Query:
         enhanced = (node for node in self.core.walk() if isinstance(node, s.Arc))
         return self.empty_nodes or bool(name and any(enhanced))
 
+    def narrowed(self, formula: str) -> "Query":
+        # A comment runs to the end of its line.
+        first, second = (text + "\n" * ("#" in text) for text in (self.text, formula))
+        return Query(
+            f"({first}) & ({second})", self.columns, self.defined, empty_nodes=self.empty_nodes
+        )
+
+    def run_all(self, shards: Sequence[Shard]) -> "list[Hits]":
+        try:
+            return list(in_parallel(self.run, shards))
+        except KeyboardInterrupt:
+            self.is_cancelled = True
+            raise
+
     def run(self, shard: Shard, checker: Checker | None = None) -> "Hits":
-        truth, graph = (checker or Checker(shard)).truth(self.core), shard.graph
+        truth, graph = (
+            (checker or Checker(shard, lambda: self.is_cancelled)).truth(self.core),
+            shard.graph,
+        )
         if not self.empty_nodes:
             return Hits(self, shard, where(truth[: graph.word_count]))
         nodes = where(truth)
@@ -164,3 +184,8 @@ def detached(*parts: Hits) -> Hits:
     node_at = np.zeros(len(shard.structure.line_offsets), np.intp)
     node_at[shard.structure.node_line] = shard.graph.rows[:-1]
     return Hits(parts[0].query, shard, node_at.take(lines))
+
+
+def gathered(parts: Iterable[Hits]) -> list[Hits]:
+    """The matches in as few small shards as their columns allow."""
+    return [detached(*group) for _, group in groupby(parts, lambda hits: hits.shard.columns)]

@@ -1,5 +1,6 @@
 """Runs checks on one shard. What depends on the rest of the corpus is settled afterwards."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,7 +17,9 @@ from arcwise.query.builtin.base import Flagged, Page
 from arcwise.query.concordance import in_context
 from arcwise.query.display import visible
 from arcwise.query.hits import Hits, Query
+from arcwise.query.pictures.picture import pictures
 from arcwise.query.waivers import waivers
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, mixed, run_starts, where
 from arcwise.treebank.corpus import refuse_faults
 from arcwise.treebank.faults import OVER_LIMIT
@@ -39,14 +42,16 @@ class Inspected(NamedTuple):
 
 
 class Inspection(Page):
-    def __init__(self, shard: Shard, colour: bool) -> None:
+    def __init__(self, shard: Shard, style: str) -> None:
         super().__init__(Checker(shard))
-        self._colour = colour
+        self._block_hashes: dict[int, int] = {}
+        self._colour, self._draws = style == "colour", style == "pictures"
 
     @classmethod
-    def run(cls, checks: Sequence[Check], colour: bool, shard: Shard) -> Inspected:
+    def run(cls, checks: Sequence[Check], style: str, shard: Shard) -> Inspected:
+        """`style` is `plain`, `colour` or `pictures`."""
         refuse_faults(shard, OVER_LIMIT)
-        self = cls(shard, colour)
+        self = cls(shard, style)
         parts, keys = [self._faults(), self._waivers()], {}
         for check in checks:
             if check.violation is not None:
@@ -95,7 +100,15 @@ class Inspection(Page):
         message = pl.Series([""]).new_from_index(0, len(hits))
         for part in check.message:
             message += hits.column(part).series().fill_null("_") if isinstance(part, Key) else part
-        yield self._rows(check.name, lines, message, self._marked(hits.nodes, hits.named))
+        rows = self._rows(check.name, lines, message, self._marked(hits.nodes, hits.named))
+        if self._draws:
+            shown = hits.take(slice(limits.DIAGRAMS))
+            drawn = pictures(
+                self.shard, shown.sentence, shown.nodes, shown.named, check.empty_nodes
+            )
+            packed = [*map(pickle.dumps, drawn), *[None] * (len(hits) - len(shown))]
+            rows = rows.with_columns(picture=pl.Series(packed, dtype=pl.Binary))
+        yield rows
 
     def _thinned(self, check: Check, hits: Hits) -> Hits:
         if check.first_by:
@@ -159,6 +172,21 @@ class Inspection(Page):
         placed = mixed(hashes.take(forms.codes[words]) + graph.slots[0][words].astype(np.uint64))
         return np.append(np.add.reduceat(placed, graph.sentence_start[:-1]), np.uint64(0))
 
+    def _block_fingerprint(self, line: int) -> int:
+        """Of all of an unreadable sentence: it goes unchecked, so any change to it has to show."""
+        structure = self.structure
+        block = int(np.searchsorted(structure.block_last_line, line))
+        if block == len(structure.block_last_line) or structure.block_first_line[block] > line:
+            return 0
+        if block not in self._block_hashes:
+            start, end = structure.line_offsets[
+                [structure.block_first_line[block], structure.block_last_line[block] + 1]
+            ]
+            self._block_hashes[block] = xxhash.xxh3_64_intdigest(
+                self.shard.buffer[start:end].tobytes().replace(b"\r", b"")
+            )
+        return self._block_hashes[block]
+
     def _rows(
         self,
         rule: str | pl.Series,
@@ -172,8 +200,7 @@ class Inspection(Page):
         sentence, nodes = self.sentence_of_line.take(lines), self._node_of_line.take(lines)
         fingerprints = self._fingerprints.take(sentence)
         stray = where(sentence < 0)
-        texts = self.shard.line_spans(lines[stray]).texts()
-        fingerprints[stray] = [xxhash.xxh3_64_intdigest(text.strip().encode()) for text in texts]
+        fingerprints[stray] = [*map(self._block_fingerprint, lines[stray].tolist())]
         columns = {
             "file": origins.files(lines).series(),
             "line": origins.line_numbers(lines),
@@ -185,6 +212,7 @@ class Inspection(Page):
             "context": pl.Series(contexts or [None] * len(lines), dtype=pl.String),
             "fingerprint": fingerprints,
             "width": self.shard.line_spans(lines).sizes,
+            "picture": None,
             "sentence": sentence,
             "order": lines,
         }
@@ -194,5 +222,11 @@ class Inspection(Page):
 SCHEMA = pl.Schema(
     {"file": pl.String, "line": pl.Int64}
     | dict.fromkeys(["sent_id", "word", "form", "rule", "message", "context"], pl.String)
-    | {"fingerprint": pl.UInt64, "width": pl.Int64, "sentence": pl.Int64, "order": pl.Int64}
+    | {
+        "fingerprint": pl.UInt64,
+        "width": pl.Int64,
+        "picture": pl.Binary,
+        "sentence": pl.Int64,
+        "order": pl.Int64,
+    }
 )

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import xxhash
 
-from arcwise.query.hits import Hits, detached
+from arcwise.query.hits import Hits, gathered
 from arcwise.treebank.arrays import Ints, mixed
 
 
@@ -45,8 +44,7 @@ class Lottery:
         for entrants in stream:
             bar = self._bar(np.concatenate([part.lots for part in (*kept, entrants)]))
             kept = [part.up_to(bar) for part in kept if len(part.lots)] + [entrants.up_to(bar)]
-        alike = groupby((part.hits for part in kept), lambda hits: hits.shard.columns)
-        return [detached(*group) for _, group in alike]
+        return gathered(part.hits for part in kept)
 
     def _bar(self, lots: Ints) -> int:
         return (

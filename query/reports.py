@@ -13,6 +13,7 @@ import xxhash
 from arcwise.logic.rules import Check
 from arcwise.query.display import counted, inert, json_text, paint, table, visible
 from arcwise.query.findings import Finding
+from arcwise.treebank import limits
 
 # GitHub's code scanning refuses a file with more.
 SARIF_RESULTS = 25_000
@@ -82,7 +83,7 @@ def json_array(items: Iterable[object]) -> Iterator[str]:
 
 def as_json(report: Report) -> Iterator[str]:
     return json_array(
-        dict(zip(Finding._fields[:-2], finding, strict=False)) for finding in report.findings
+        dict(zip(Finding._fields[:9], finding, strict=False)) for finding in report.findings
     )
 
 
@@ -192,6 +193,28 @@ def junit(report: Report) -> Iterator[str]:
     yield ElementTree.tostring(root, "unicode")
 
 
+def html(report: Report) -> Iterator[str]:
+    from arcwise.query.pictures.drawings import Card
+    from arcwise.query.pictures.page import Chart, page
+
+    cards = [
+        Card(
+            str(f),
+            f.picture.text if f.picture else f.context or "",
+            [("", f.picture)] if f.picture else [],
+        )
+        for f in islice(report.findings, limits.DIAGRAMS)
+    ]
+    more = sum(1 for _ in report.findings)
+    bars = [
+        (f"{rule} ({severity})", count) for (rule, severity), count in report.counts.most_common()
+    ]
+    summary = report.totals() + f"; the first {len(cards):,} are shown" * bool(more)
+    yield page(
+        "arcwise check", summary, cards, [Chart("Findings by rule", bars, report.counts.total())]
+    )
+
+
 RENDERERS: dict[str, Callable[[Report], Iterator[str]]] = {
     "text": text,
     "concise": concise,
@@ -199,4 +222,5 @@ RENDERERS: dict[str, Callable[[Report], Iterator[str]]] = {
     "github": github,
     "sarif": sarif,
     "junit": junit,
+    "html": html,
 }

@@ -60,6 +60,7 @@ class Rules:
         self.switched_off: frozenset[str] = frozenset()
         # The definitions that each file offers, and None while it is being read.
         self._files: dict[str, dict[str, s.Formula | s.Path] | None] = {}
+        self.warnings: list[str] = []
         self._fixed: list[tuple[str, FormulaError]] = []
         for source in sources:
             self.defined |= self._load(rule_file(os.fspath(source)))
@@ -116,6 +117,16 @@ class Rules:
         rules.switched_off = self.switched_off | unselected | matching(ignore)
         return rules
 
+    def require_some(self, kind: str) -> None:
+        """Running no `check`, or no `repair`, must not pass for success."""
+        if not (self.checks if kind == "check" else self.repairs):
+            why = (
+                "every one is left out by select or ignore"
+                if self.switched_off
+                else "these rules have none"
+            )
+            raise ArcwiseError(f"there is no {kind} to run: {why}")
+
     def require(self, columns: Collection[str]) -> None:
         """Raise for an attribute that is neither built in nor one of these columns."""
         require_columns(self.extra_columns, columns)
@@ -165,5 +176,6 @@ class Rules:
                 raise file.error("only a shipped pack can have a builtin check", token)
             self.by_name[rule.name] = rule
         self._fixed += [(nfc(token), file.error("", token)) for token in file.fixed]
+        self.warnings += map(str, file.near_misses())
         self.extra_columns |= file.extra_columns
         return defined

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arcwise.logic.builder import Key
+from arcwise.logic.checker import Checker
 from arcwise.query.display import counted
+from arcwise.query.emptiness import emptied, survivors
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.lottery import Entrants, Lottery
 from arcwise.query.unseen import Unseen
@@ -15,7 +17,7 @@ from arcwise.treebank.shard import Shard
 class Found(NamedTuple):
     """What comes back from a shard. It is small, and crosses between processes."""
 
-    counts: Counter[str]
+    counts: Counter[Any]  # by name, and by the length of a prefix of the query
     unseen: Unseen
     is_last: bool
     result: Any
@@ -34,11 +36,14 @@ class Search(NamedTuple):
         return Unseen([self.query.written, *(key.value for key in self.keys)])
 
     def in_shard(self, shard: Shard) -> Found:
-        hits, unseen = self.query.run(shard), self.unseen()
+        checker = Checker(shard)
+        hits, unseen = self.query.run(shard, checker), self.unseen()
         unseen.look(shard)
-        counts = Counter(
+        counts: Counter[Any] = Counter(
             matches=len(hits), words=shard.graph.word_count, sentences=shard.graph.sentence_count
         )
+        if not len(hits):
+            counts.update(survivors(self.query, checker))
         if self.render is not len:
             counts["matching sentences"] = len(hits.sentences)
         if self.lottery:
@@ -53,20 +58,20 @@ class Search(NamedTuple):
 class Totals:
     def __init__(self, search: Search) -> None:
         self._search, self._unseen = search, search.unseen()
-        self._counts, self._shown, self._complete = Counter[str](), 0, False
+        self._counts, self.shown, self._complete = Counter[Any](), 0, False
 
     def results(self, stream: Iterable[Found]) -> Iterator[Any]:
         """The rendered matches, in order. With a limit, reading stops once there are enough."""
         search, results = self._search, self._counting(stream)
         if search.limit is None and not search.lottery:
             yield from results
-            self._shown = self._counts["matches"]
+            self.shown = self._counts["matches"]
             return
         for hits in search.lottery.winners(results) if search.lottery else results:
-            wanted = hits if search.limit is None else hits.take(slice(search.limit - self._shown))
-            self._shown += len(wanted)
+            wanted = hits if search.limit is None else hits.take(slice(search.limit - self.shown))
+            self.shown += len(wanted)
             yield search.render(wanted)
-            if self._shown == search.limit:
+            if self.shown == search.limit:
                 return
 
     def _counting(self, stream: Iterable[Found]) -> Iterator[Any]:
@@ -76,14 +81,27 @@ class Totals:
             self._complete = found.is_last
             yield found.result
 
-    def warnings(self) -> list[str]:
-        unseen = self._unseen.warnings(
-            "in the data" if self._complete else "in the part that was read"
+    def report(self, tell: Callable[[str, str], None]) -> None:
+        query, where = (
+            self._search.query,
+            "in the data" if self._complete else "in the part that was read",
         )
-        return self._search.query.cautions() + unseen
+        warnings = query.cautions() + self._unseen.warnings(where)
+        for warning in warnings:
+            tell(warning, "warning")
+        prefixes = Counter(
+            {key: count for key, count in self._counts.items() if isinstance(key, int)}
+        )
+        if (
+            self._complete
+            and not self._counts["matches"]
+            and not warnings
+            and (note := emptied(query, prefixes))
+        ):
+            tell(note, "")
 
     def summary(self) -> str:
-        counts, shown = self._counts, self._shown
+        counts, shown = self._counts, self.shown
         if not self._complete:
             return f"stopped after {counted(shown, 'match')}"
         sentences = counted(counts["matching sentences"], "sentence")

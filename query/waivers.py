@@ -17,10 +17,15 @@ class Waiver(NamedTuple):
 
 def waivers(shard: Shard) -> list[Waiver]:
     items = shard.attributes.items("sent")
-    comments = where(items.keys.equal_to(KEY))
-    places = shard.structure.comment_line[comments].tolist(), items.owner[comments].tolist()
+    comments = where(
+        items.keys.having(items.keys.vocabulary.accepting(frozenset(), frozenset([KEY])))
+    )
+    lines = shard.structure.comment_line[comments]
+    places = lines.tolist(), items.owner[comments].tolist()
+    # People write a colon for the equals sign too.
+    texts = (text.partition(KEY)[2].lstrip(" \t=:") for text in shard.line_spans(lines).texts())
     return [
         Waiver(line, sentence, rule)
-        for line, sentence, text in zip(*places, items.values.take(comments).texts(), strict=True)
+        for line, sentence, text in zip(*places, texts, strict=True)
         for rule in re.findall(r"[^\s,]+", re.split(r"[(#:]|\s--", text)[0]) or [""]
     ]

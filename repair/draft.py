@@ -119,12 +119,15 @@ class Draft:
             self.rehung.append(row)
         if new[1] != old[1]:
             self.put(row, "deprel", checked(new[1], "deprel"))
-        if (deps := self.get(row, "deps")) != ABSENT:
+        if (deps := self.get(row, "deps")) != ABSENT and ABSENT not in new:
             self.put(row, "deps", fields.following(deps, old, new))
 
     def set(self, row: Row, key: str, value: str) -> None:
         """An empty value unsets."""
         column, _, name = key.partition(".")
+        value = value.strip(" ")
+        if value.startswith("#") and not name and self.layout[column] == 0:
+            raise Refused(f"{value!r} in the first column would make its line a comment")
         value = "" if checked(value, key) == ABSENT and column not in _SPACED[:2] else value
         if column == "deprel":
             self.hang(row, None, value or ABSENT)

@@ -1,6 +1,5 @@
 """What repairing a shard gave: new bytes, counts, and on request each edit with its place."""
 
-import difflib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -23,6 +22,7 @@ class Rewritten(NamedTuple):
     new: str
     edits: list[Edit]
     skips: list[Skip]
+    columns: tuple[str, ...]
 
     @property
     def heading(self) -> str:
@@ -77,7 +77,9 @@ def outcome(rewriter: Rewriter, *, detailed: bool) -> Outcome:
         origins.files(lines).texts(), origins.line_numbers(lines).tolist(), ids, strict=True
     )
     details = [
-        Rewritten(*place, old, texts.get(number, old), edits_in[number], skips_in[number])
+        Rewritten(
+            *place, old, texts.get(number, old), edits_in[number], skips_in[number], shard.columns
+        )
         for number, place, old in zip(told, places, shard.sentence_texts(rows), strict=True)
     ]
     changed = origins.piece_of(origins.first_lines.take(np.fromiter(texts, np.intp, len(texts))))
@@ -97,23 +99,3 @@ def _by_sentence(records: Iterable[Any]) -> defaultdict[int, list[Any]]:
     for record in records:
         groups[record.sentence].append(record)
     return groups
-
-
-def diff_lines(details: Iterable[Rewritten]) -> Iterator[str]:
-    """A unified diff with a hunk for each sentence, headed by the rules that changed it."""
-    file, shift = None, 0
-    for sentence in (sentence for sentence in details if sentence.old != sentence.new):
-        if sentence.file != file:
-            file, shift = sentence.file, 0
-            yield from [f"--- {file}", f"+++ {file}"]
-        old, new = sentence.old.split("\n"), sentence.new.split("\n")
-        yield (
-            f"@@ -{sentence.line},{len(old)} "
-            f"+{sentence.line + shift},{len(new)} @@ {sentence.heading}"
-        )
-        shift += len(new) - len(old)
-        if len(old) == len(new):
-            for before, after in zip(old, new, strict=True):
-                yield from [f" {before}"] if before == after else [f"-{before}", f"+{after}"]
-        else:
-            yield from list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]

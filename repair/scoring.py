@@ -13,23 +13,7 @@ from arcwise.treebank.arrays import Ints, Mask, marked, offsets, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.lazy import lazy
-
-CONTENT = frozenset(
-    (
-        *("nsubj", "obj", "iobj", "csubj", "ccomp", "xcomp", "obl", "vocative", "expl"),
-        *("dislocated", "advcl", "advmod", "discourse", "nmod", "appos", "nummod", "acl", "amod"),
-        *("conj", "fixed", "flat", "compound", "list", "parataxis", "orphan", "goeswith"),
-        *("reparandum", "root", "dep"),
-    )
-)
-FUNCTIONAL = frozenset(("aux", "cop", "mark", "det", "clf", "case", "cc"))
-UNIVERSAL_FEATURES = frozenset(
-    (
-        *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy"),
-        *("Number", "Case", "Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect"),
-        *("Voice", "Evident", "Polarity", "Person", "Polite"),
-    )
-)
+from arcwise.treebank.universal import CONTENT, FEATURES, FUNCTIONAL
 
 
 class Score(NamedTuple):
@@ -68,6 +52,8 @@ class Scores(Mapping[str, float]):
         """With `chosen`, only those gold words count, and the system's that pair with them."""
         if not len(gold.head):
             raise ArcwiseError("the gold treebank has no words")
+        if chosen is not None and not chosen.any():
+            raise ArcwiseError("the formula holds at no gold word, so there is nothing to score")
         self._gold, self._system = gold, system
         self._alignment = pairs = align(gold, system)
         self._relations = main_types(gold.text["deprel"]), main_types(system.text["deprel"])
@@ -248,9 +234,7 @@ class Scores(Mapping[str, float]):
 def _universal(feats: Column) -> Column:
     def kept(value: str) -> str:
         return "|".join(
-            sorted(
-                item for item in value.split("|") if item.partition("=")[0] in UNIVERSAL_FEATURES
-            )
+            sorted(item for item in value.split("|") if item.partition("=")[0] in FEATURES)
         )
 
     return feats.mapped(map(kept, feats.vocabulary.values))

@@ -9,28 +9,15 @@ from arcwise.query.display import counted
 from arcwise.shell.terminal import progress, tell
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.formats import SUFFIXES, format_suffix
+from arcwise.treebank.formats import format_named_by
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.sources import STDIN, find_sources
 
 if TYPE_CHECKING:
     from arcwise.logic.builder import Definitions
+    from arcwise.query.rules import Rules
 
 Result = TypeVar("Result")
-
-_DATA_ENDINGS = (
-    "conllu",
-    "csv",
-    "tsv",
-    "json",
-    "jsonl",
-    "html",
-    "xlsx",
-    "xls",
-    "ods",
-    "parquet",
-    "pdf",
-)
 
 
 def open_corpus(
@@ -65,24 +52,20 @@ def report_skipped(corpus: Corpus) -> None:
 
 def chosen_format(options: Namespace, formats: Collection[str]) -> str:
     """What --format says, or else what the output's name does."""
-    suffix = format_suffix(options.output or "")
-    ending = (
-        "conllu"
-        if suffix in SUFFIXES
-        else {".xml": "junit", ".htm": "html"}.get(suffix, suffix[1:])
-    )
-    if not options.format and ending not in formats and ending in _DATA_ENDINGS:
-        raise ArcwiseError(
-            f"this command cannot write {suffix}; choose another ending, or give --format"
-        )
-    return options.format or (ending if ending in formats else "text")
+    return options.format or format_named_by(options.output or "", formats)
 
 
 def definitions(options: Namespace, corpus: Corpus) -> "Definitions":
     if not options.rules:
         return {}
+    return load_rules(options.rules, corpus).defined
+
+
+def load_rules(sources: list[str], corpus: Corpus) -> "Rules":
     from arcwise.query.rules import Rules
 
-    rules = Rules(*options.rules)
+    rules = Rules(*sources)
     rules.require(corpus.attributes)
-    return rules.defined
+    for warning in rules.warnings:
+        tell(warning, "warning")
+    return rules

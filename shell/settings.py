@@ -81,6 +81,8 @@ def _read(file: str) -> dict[str, Any]:
             isinstance(value, list) and not all(isinstance(v, str) for v in value)
         ):
             raise ReadError(file, number, f"{key} must be {_DESCRIBED[_TYPES[key]]}")
+    if settings.get("rules") == []:
+        raise ReadError(file, None, "rules is empty; name a pack or a file, or leave it out")
     if "rules" in settings:
         settings["rules"] = [rule_file(source, folder) for source in settings["rules"]]
     if "paths" in settings:

@@ -5,10 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from typing import IO, Any
 
-from arcwise.query.display import inert, paint, visible
+from arcwise.query.display import encoded, inert, paint, visible
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.files import replacing
 
@@ -38,17 +37,15 @@ class Output:
 
     def lines(self, lines: Iterable[str]) -> None:
         """Text that is already safe to show."""
-        remaining = iter(lines)
-        while batch := list(islice(remaining, 5000)):
-            self._stream.write("\n".join([*batch, ""]).encode(errors="backslashreplace"))
-        self._stream.flush()
+        self.data(encoded(lines), safe=True)
 
-    def data(self, chunks: Iterable[bytes]) -> None:
+    def data(self, chunks: Iterable[bytes], *, safe: bool = False) -> None:
         """Exact bytes, except that a terminal is shown control characters as escapes."""
         for chunk in chunks:
-            if self.is_terminal:
+            if self.is_terminal and not safe:
                 chunk = visible(chunk.decode(errors="replace").replace("\r\n", "\n")).encode()
             self._stream.write(chunk)
+        self._stream.flush()
 
 
 @contextmanager
@@ -58,10 +55,17 @@ def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[Output]:
         yield Output(sys.stdout.buffer)
         return
     assert path is not None
-    if os.path.isfile(path) and any(
-        os.path.isfile(file) and os.path.samefile(path, file) for file in inputs
-    ):
-        raise ArcwiseError(f"{path} is one of the inputs; write the results to another file")
+    is_file = os.path.isfile(path)
+    same = (
+        os.path.samefile(path, f)
+        if is_file and os.path.isfile(f)
+        else os.path.realpath(path) == os.path.realpath(f)
+        for f in inputs
+    )
+    if (is_file or not os.path.exists(path)) and any(same):
+        raise ArcwiseError(
+            f"{path} is one of the inputs or outputs already; write the results to another file"
+        )
     with replacing(path) as stream:
         yield Output(stream)
 

@@ -102,7 +102,7 @@ def test_a_broken_rule_file_is_never_green(check, tmp_path, kind):
         ("use du", "no pack du"),
         ('use "my.rules"', "uses this file in its turn"),
         ('use "absent.rules"', "no file absent.rules"),
-        ("# nothing", "there is no check in my.rules"),
+        ("# nothing", "there is no check to run"),
     ],
 )
 def test_faults_in_rule_files(check, tmp_path, text, cause):
@@ -262,7 +262,7 @@ def test_settings(check, cli, tmp_path, monkeypatch):
 def test_tree_names_the_cycle():
     bank = arcwise.Treebank.from_text(conllu("a/X/0/root b/X/3/dep c/X/2/dep d/X/3/dep"))
     assert [(f.word, f.rule, f.message) for f in bank.check("tree")] == [
-        (2, "connected", "b is not connected to the first word"),
+        (2, "connected", "The word 'b' is not connected to the first word"),
         (2, "acyclic", "These words form a cycle: b (2), c (3)"),
     ]
 
@@ -322,3 +322,21 @@ def test_pre_commit_hook(check, tmp_path, tmp_path_factory):
     assert failed.returncode == 1
     assert "ran has no subject" in failed.stdout
     assert "1 error and" in failed.stdout
+
+
+@pytest.mark.parametrize("slip", ["deprel=nsbuj", "upos in {VREB}", "Nmber=Sing", "<nsbuj:*>"])
+def test_near_misses_in_rule_files_are_reported(check, tmp_path, slip):
+    (tmp_path / "my.rules").write_text(
+        f'check a "b" never {slip} | <"subj"> | <comp:obj> | Clitic=Yes'
+    )
+    assert check(conllu(GOOD)).err.count("did you mean") == 1
+
+
+def test_running_no_check_is_not_green(check):
+    assert check(conllu(GOOD), "--ignore", "*").status == 2
+
+
+def test_a_known_unreadable_sentence_hides_no_new_fault(check):
+    check("bad\n" + conllu(GOOD), "--update-baseline")
+    assert check("\n\nbad\n" + conllu(GOOD)).status == 0
+    assert check("bad\n" + conllu(BAD)).status == 1

@@ -30,7 +30,11 @@ def test_context_is_cut_but_named_words_are_not(cli):
 
 
 def test_no_match_is_success(cli):
-    assert cli("query", "-c", "VERB & PRON", stdin=SMALL) == (0, "0\n", "")
+    assert cli("query", "-c", "VERB & PRON", stdin=SMALL) == (
+        0,
+        "0\n",
+        "no match: VERB has 2 matches, and PRON holds at none of them\n",
+    )
     assert cli("query", "VERB & PRON", "--format", "json", stdin=SMALL).out == "[]\n"
     assert cli("query", "false", "--format", "csv", "--sample", 2, stdin=SMALL).out.startswith(
         "file,"

@@ -103,6 +103,7 @@ def test_output_may_be_the_input(repair, tmp_path, small_shards):
     assert (tmp_path / "t.conllu").read_bytes() == DONE * 50
     assert repair("t.conllu", "--diff", "-o", "t.conllu").status == 2
     assert repair("t.conllu", "--log", "t.conllu").status == 2
+    assert repair("t.conllu", "-o", "new", "--log", "new").status == 2
     assert repair("t.conllu", "-o", "r.rules").status == 2
 
 

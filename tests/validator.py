@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from arcwise.logic.lexicon import TAGS
+from arcwise.treebank.universal import TAGS
 
 RELATIONS = """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det
 discourse dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan

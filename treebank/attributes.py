@@ -34,6 +34,7 @@ class Attributes:
         self._structure: Structure = shard.structure
         self._columns = {attribute_name(column): column for column in shard.columns}
         self._texts: dict[str, Column] = {}
+        self._comments: dict[str, Column] = {}
         self._numbers: dict[str, Floats] = {}
         self._items: dict[str, Items] = {}
 
@@ -82,9 +83,11 @@ class Attributes:
     def of_sentences(self, key: str) -> Column:
         """A comment's value for each sentence, and absence for `nowhere`."""
         size = self.graph.sentence_count + 1
-        if key != "id":
-            return self.items("sent").column(key, _SEPARATORS["sent"], size)
-        return self.sentence_ids
+        if key == "id":
+            return self.sentence_ids
+        if key not in self._comments:
+            self._comments[key] = self.items("sent").column(key, _SEPARATORS["sent"], size)
+        return self._comments[key]
 
     @lazy
     def sentence_ids(self) -> Column:

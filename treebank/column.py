@@ -162,7 +162,12 @@ class Column(NamedTuple):
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Column":
-        distinct, codes = np.unique(numbers, return_inverse=True)
+        whole = np.nan_to_num(numbers, nan=-1).clip(-1, 1 << 15).astype(np.intp)
+        if np.array_equal(np.where(whole < 0, np.nan, whole), numbers, equal_nan=True):
+            # Small whole numbers are their own codes, which saves a sort.
+            distinct, codes = np.append(np.arange(whole.max(initial=0) + 1.0), np.nan), whole
+        else:
+            distinct, codes = np.unique(numbers, return_inverse=True)
         texts = [None if np.isnan(number) else f"{number:.15g}" for number in distinct.tolist()]
         return cls.of_texts(texts).take(codes)
 

@@ -2,11 +2,12 @@
 
 import re
 import sys
+from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
 
-from arcwise.treebank.errors import ReadError
+from arcwise.treebank.errors import ArcwiseError, ReadError
 
 CONLLU = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 CONLLX = (*CONLLU[:8], "phead", "pdeprel")
@@ -22,6 +23,23 @@ SUFFIXES = {
 }
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
+
+_OTHER_ENDINGS = {".xml": "junit", ".htm": "html", ".tex": "tikz"}
+_DATA_ENDINGS = (
+    "conllu",
+    "csv",
+    "tsv",
+    "json",
+    "jsonl",
+    "html",
+    "svg",
+    "png",
+    "pdf",
+    "xlsx",
+    "xls",
+    "ods",
+    "parquet",
+)
 
 BOM = b"\xef\xbb\xbf"
 _DECLARATION = re.compile(rb"#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
@@ -70,3 +88,12 @@ def columns_of(name: str, beginning: bytes, input_format: str | None) -> tuple[s
     if len(declared) < 2 or len(set(map(attribute_name, declared))) < len(declared):
         raise ReadError(name, 1, "global.columns must name two or more columns, each once")
     return declared
+
+
+def format_named_by(file: str, formats: Collection[str]) -> str:
+    """The output format that a file's ending asks for, or `text`."""
+    suffix = format_suffix(file)
+    ending = "conllu" if suffix in SUFFIXES else _OTHER_ENDINGS.get(suffix, suffix[1:])
+    if ending not in formats and ending in _DATA_ENDINGS:
+        raise ArcwiseError(f"this cannot be written as {suffix}; choose another ending or format")
+    return ending if ending in formats else "text"

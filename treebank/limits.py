@@ -4,6 +4,8 @@ SENTENCE_WORDS = 20_000
 LINE_BYTES = 1 << 20
 SENTENCE_BYTES = 32 << 20
 FORMULA_DEPTH = 100
+# On one page, unless a limit says otherwise. A browser labours over more.
+DIAGRAMS = 1000
 PATH_REPEATS = 10_000
 # Word combinations that one formula may try in one shard, and hold at a time.
 COMBINATIONS = 2_000_000_000

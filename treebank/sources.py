@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import IO, NamedTuple
 
@@ -192,3 +192,12 @@ def _naming_errors(file: str) -> Iterator[None]:
     except Exception as error:  # Each decompressor has its own errors, with no common base.
         cause = getattr(error, "strerror", None) or error
         raise ReadError(file, None, f"cannot be read: {cause}") from error
+
+
+def require_alike(sources: Sequence[Source]) -> None:
+    """Files can be written as one only if they have the same columns."""
+    for source in sources:
+        if source.columns != sources[0].columns:
+            raise ArcwiseError(
+                f"{source.name} has other columns than {sources[0].name}; take it separately"
+            )

@@ -8,11 +8,11 @@ from fnmatch import filter as matching
 from arcwise.logic.rules import Repair
 from arcwise.query.display import counted
 from arcwise.query.rules import Rules
-from arcwise.shell.reading import chosen_format, open_corpus, read_through
+from arcwise.shell.reading import chosen_format, load_rules, open_corpus, read_through
 from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.corpus import Corpus
-from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.errors import ReadError
 from arcwise.treebank.sources import Source
 
 _FOR_PEOPLE = ("text", "concise", "github")
@@ -28,16 +28,15 @@ def run(options: Namespace) -> int:
     from arcwise.query.findings import Finding, Findings, inspector, standing_rules
     from arcwise.query.reports import RENDERERS, Report, statistics
 
-    rules, standing = Rules(*options.rules or ["ud"]), standing_rules()
-    rules.require(corpus.attributes)
-    if not rules.checks:
-        raise ArcwiseError(f"there is no check in {', '.join(options.rules)}")
+    rules, standing = load_rules(options.rules or ["ud"], corpus), standing_rules()
     lenient = [
         p
         for p in getattr(options, "lenient_ignore", [])
         if matching([*rules.by_name, *standing.by_name], p)
     ]
     rules = rules.only(names(options.select), names(options.ignore) + lenient, standing.by_name)
+    if not set(names(options.select)) & standing.by_name.keys():
+        rules.require_some("check")
     if options.fix:
         _fix(corpus, rules)
     path = options.baseline
@@ -54,7 +53,13 @@ def run(options: Namespace) -> int:
 
     with output_to(options.output, [*corpus.paths, *(options.rules or [])]) as output:
         colour = output.colour and kind in ("text", "concise")
-        findings = Findings(rules, read_through(corpus, inspector(rules, colour)))
+        findings = Findings(
+            rules,
+            read_through(
+                corpus,
+                inspector(rules, "pictures" if kind == "html" else "colour" if colour else "plain"),
+            ),
+        )
         _require_sentences(options.paths, corpus, findings.files)
         if baseline and options.update_baseline:
             written = baseline.update(findings, findings.files, is_run)

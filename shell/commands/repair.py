@@ -6,34 +6,35 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 
-from arcwise.query.display import json_text, paint, visible
-from arcwise.query.rules import Rules
+from arcwise.query.display import json_text
+from arcwise.repair.diff import diff_lines, diff_page
 from arcwise.repair.ledger import Ledger
-from arcwise.repair.outcome import Outcome, diff_lines
+from arcwise.repair.outcome import Outcome
 from arcwise.repair.words import Words
 from arcwise.repair.writer import as_one_stream
-from arcwise.shell.reading import open_corpus, report_skipped
+from arcwise.shell.reading import chosen_format, load_rules, open_corpus, report_skipped
 from arcwise.shell.repairing import Run, pieces
 from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import Output, output_to
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
-
-_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
+from arcwise.treebank.sources import require_alike
 
 
 def run(options: Namespace) -> int:
     if options.in_place and (options.output or options.diff):
         raise ArcwiseError("--in-place goes with neither --output nor --diff")
+    if options.format and not options.diff:
+        raise ArcwiseError("--format is that of --diff")
     if not options.rules:
         apply_settings(options)
     if not options.rules:
         raise ArcwiseError("name the repairs with --rules: a file, or a pack such as tidy")
     corpus = open_corpus(options)
-    rules = Rules(*options.rules).only(names(options.select), names(options.ignore))
-    rules.require(corpus.attributes)
-    if not rules.repairs:
-        raise ArcwiseError(f"there is no repair in {', '.join(options.rules)}")
+    rules = load_rules(options.rules, corpus).only(names(options.select), names(options.ignore))
+    rules.require_some("repair")
+    if not (options.in_place or options.diff):
+        require_alike(corpus.sources)
     others = [*options.rules, *([options.gold] if options.gold else [])]
     # A lone input may be its own output, since it is replaced only at the end.
     protected = others + (corpus.paths if options.diff or len(corpus.paths) > 1 else [])
@@ -55,8 +56,9 @@ def run(options: Namespace) -> int:
         if options.in_place:
             repairing.in_place(outcomes)
         elif options.diff:
-            lines = diff_lines(sentence for outcome in outcomes for sentence in outcome.details)
-            output.lines(_shown(line, output) for line in lines)
+            details = (sentence for outcome in outcomes for sentence in outcome.details)
+            is_html = chosen_format(options, ["html"]) == "html"
+            output.lines([diff_page(details)] if is_html else diff_lines(details, output.colour))
         else:
             output.data(as_one_stream(pieces(outcomes)))
 
@@ -73,11 +75,6 @@ def _ledger(options: Namespace, corpus: Corpus) -> Ledger:
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
     sides = open_corpus(options, [options.gold], fork_above=math.inf), corpus
     return Ledger(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
-
-
-def _shown(line: str, output: Output) -> str:
-    text = visible(line.removesuffix("\r"))
-    return paint(text, _COLOURS[line[0]], output.colour) if line[0] in _COLOURS else text
 
 
 def _logged(outcomes: Iterable[Outcome], log: Output) -> Iterator[Outcome]:

@@ -29,7 +29,9 @@ def _check(parser: Parser) -> None:
         help="first apply, in place, the repairs that name these checks",
     )
     shape = parser.add_mutually_exclusive_group()
-    shape.add_argument("--format", choices=["text", "concise", "json", "github", "sarif", "junit"])
+    shape.add_argument(
+        "--format", choices=["text", "concise", "json", "github", "sarif", "junit", "html"]
+    )
     shape.add_argument("--statistics", action="store_true", help="count the findings of each rule")
     parser.add_argument(
         "--baseline",

@@ -28,6 +28,7 @@ def _repair(parser: Parser) -> None:
     parser.add_argument(
         "--diff", action="store_true", help="show the changes instead of making them"
     )
+    parser.add_argument("--format", choices=["text", "html"], help="of --diff")
     parser.add_argument("--log", metavar="FILE", help="write every edit here, as JSON")
     parser.add_argument(
         "--gold", metavar="PATH", help="count the words that each rule fixed and broke"

@@ -1,0 +1,114 @@
+"""An explanation laid out for reading, and which conjunct emptied a query."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import numpy as np
+
+from arcwise.logic.checker import Checker
+from arcwise.logic.explanation import Explainer, subformulas
+from arcwise.logic.printer import printed
+from arcwise.logic.rules import Check
+from arcwise.query.display import inert, paint, table
+from arcwise.query.hits import Hits, Query, detached
+from arcwise.query.rules import Rules
+from arcwise.treebank.arrays import where
+from arcwise.treebank.column import nfc
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.shard import Shard
+
+
+class Explanation:
+    """`holds` is the verdict, and `reason` the argument for it. Printing it shows all."""
+
+    def __init__(self, at: Hits) -> None:
+        at = detached(at)
+        formula, shard, focus = at.query.written, at.shard, int(at.nodes[0])
+        explainer = Explainer(Checker(shard), focus)
+        self.reason = explainer.why(formula, focus, {})
+        self.holds, names = self.reason.holds, explainer.bindings
+        self._verdict = _verdict(at, self.holds, explainer.word(focus))
+        nodes = np.argsort(shard.graph.position[:-1])
+        forms, ids = (shard.attributes.text(key).take(nodes).texts() for key in ("form", "id"))
+        self._words = [
+            ("▶" * (node == focus), *word)
+            for node, *word in zip(nodes.tolist(), ids, forms, strict=True)
+        ]
+        self.table: dict[str, list[bool]] = {}
+        for part in (part for part in subformulas(formula) if part.free <= names.keys()):
+            given = " and ".join(
+                f"{name} = {explainer.word(names[name])}" for name in sorted(part.free)
+            )
+            label = printed(part) + (f", with {given}" if given else "")
+            self.table[label] = explainer.truths(
+                part, nodes, {name: names[name] for name in part.free}
+            ).tolist()
+
+    def lines(self, colour: bool = False) -> Iterator[str]:
+        yield from (inert(f"{number:>3}  {label}") for number, label in enumerate(self.table, 1))
+        yield ""
+        rows = [
+            [*word, *("✓" if true else "·" for true in truths)]
+            for word, *truths in zip(self._words, *self.table.values(), strict=True)
+        ]
+        yield from table(
+            [["", "id", "word", *map(str, range(1, len(self.table) + 1))], *rows], 3, colour
+        )
+        yield from ["", paint(inert(self._verdict), "bold", colour)]
+        for depth, holds, text in self.reason.lines():
+            sign = paint("✓" if holds else "✗", "green" if holds else "red", colour)
+            yield f"{'  ' * depth}{sign} {inert(text)}"
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def _verdict(at: Hits, holds: bool, word: str) -> str:
+    place = f"{word} of sentence {at.sent_ids.texts()[0]}"
+    if at.query.check:
+        return f"{at.query.check} {'reports' if holds else 'does not report'} {place}."
+    return f"It {'holds' if holds else 'does not hold'} at {place}."
+
+
+def subject(text: str, columns: Collection[str], rules: Rules) -> Query:
+    """A formula, or for a check's name the formula that holds at its findings."""
+    check = rules.by_name.get(text.strip())
+    if not isinstance(check, Check):
+        return Query(text, columns, rules.defined, empty_nodes=True)
+    if check.violation is None:
+        raise ArcwiseError(f"{check.name} is not a formula; see arcwise rules {check.name}")
+    query = Query(check.violation, empty_nodes=True)
+    query.check = check.name
+    return query
+
+
+def locate(query: Query, place: str, shard: Shard, *, needs_word: bool = True) -> Hits | None:
+    """The node at `SENT_ID:WORD` or `FILE:LINE`, in a shard of its own. A sentence is its first
+    word.
+    """
+    attributes, (name, _, word) = shard.attributes, nfc(place).rpartition(":")
+    whole = where(attributes.sentence_ids.equal_to(nfc(place)))
+    sentences = where(attributes.sentence_ids.equal_to(name))
+    if len(whole) and not len(sentences):
+        if needs_word:
+            raise ArcwiseError(f"say which word: {place}:1 is the first")
+        return detached(Hits(query, shard, shard.graph.sentence_start[whole[:1]]))
+    if len(sentences):
+        nodes = where((shard.graph.sentence == sentences[0]) & attributes.text("id").equal_to(word))
+        if not len(nodes):
+            raise ArcwiseError(
+                f"sentence {name} has no word {word}; it has "
+                f"{shard.graph.sentence_lengths[sentences[0]]}"
+            )
+        return detached(Hits(query, shard, nodes[:1]))
+    if word.isdecimal() and any(piece.file == name for piece in shard.pieces):
+        every = Hits(query, shard, shard.graph.rows[:-1])
+        found = every.take(every.files.equal_to(name) & (every.line_numbers == int(word[:15])))
+        return detached(found) if len(found) else None
+    return None
+
+
+def first_located(found: Iterable[Hits | None], place: str) -> Hits:
+    for hits in found:
+        if hits:
+            return hits
+    raise ArcwiseError(f"there is nothing at {place}; write SENT_ID:WORD, or FILE:LINE")

@@ -1,0 +1,1 @@
+"""Drawings of sentences: for the terminal, for the web and for LaTeX."""

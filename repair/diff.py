@@ -1,0 +1,83 @@
+"""Changed sentences as a unified diff, or as diagrams of before and after."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from arcwise.query.display import counted, paint, visible
+from arcwise.repair.outcome import Rewritten
+from arcwise.treebank import limits
+from arcwise.treebank.shard import Shard
+from arcwise.treebank.sources import Piece
+
+_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
+
+
+def diff_lines(
+    details: Iterable[Rewritten], colour: bool = False, *, brief: bool = False
+) -> Iterator[str]:
+    """If `brief`, without the unchanged lines."""
+    for line in (line for line in _unified(details) if not (brief and line[0] == " ")):
+        text = visible(line.removesuffix("\r"))
+        yield paint(text, _COLOURS[line[0]], colour) if line[0] in _COLOURS else text
+
+
+def diff_page(details: Iterable[Rewritten]) -> str:
+    from arcwise.query.pictures.drawings import Card
+    from arcwise.query.pictures.page import page
+    from arcwise.query.pictures.picture import Picture, contrasted, pictures
+
+    def both(sentence: Rewritten) -> list[Picture]:
+        data = f"{sentence.old}\n\n{sentence.new}".encode()
+        shard = Shard([Piece(sentence.file, sentence.columns, 0, len(data), data)])
+        enhanced = any(
+            change.column == "deps" for edit in sentence.edits for change in edit.changes
+        )
+        old, new = pictures(shard, np.arange(2), enhanced=enhanced)
+        return [contrasted(old, new), contrasted(new, old)]
+
+    changed, cards = (sentence for sentence in details if sentence.old != sentence.new), []
+    for sentence in islice(changed, limits.DIAGRAMS):
+        changes = (
+            c
+            for edit in sentence.edits
+            for c in edit.changes
+            if c.column not in ("head", "deprel", "deps")
+        )
+        note = "; ".join(f"{c.column}: {c.old} → {c.new}" for c in changes)
+        before, after = both(sentence)
+        cards.append(
+            Card(
+                f"{sentence.file}:{sentence.line}  {sentence.heading}",
+                note or before.text,
+                [("before", before), ("after", after)],
+            )
+        )
+    more = sum(1 for _ in changed)
+    summary = (
+        f"{counted(len(cards) + more, 'sentence')} changed"
+        + f"; the first {len(cards):,} are shown" * bool(more)
+    )
+    return page("arcwise repair", summary, cards)
+
+
+def _unified(details: Iterable[Rewritten]) -> Iterator[str]:
+    """A unified diff with a hunk for each sentence, headed by the rules that changed it."""
+    file, shift = None, 0
+    for sentence in (sentence for sentence in details if sentence.old != sentence.new):
+        if sentence.file != file:
+            file, shift = sentence.file, 0
+            yield from [f"--- {file}", f"+++ {file}"]
+        old, new = sentence.old.split("\n"), sentence.new.split("\n")
+        yield (
+            f"@@ -{sentence.line},{len(old)} "
+            f"+{sentence.line + shift},{len(new)} @@ {sentence.heading}"
+        )
+        shift += len(new) - len(old)
+        if len(old) == len(new):
+            for before, after in zip(old, new, strict=True):
+                yield from [f" {before}"] if before == after else [f"-{before}", f"+{after}"]
+        else:
+            yield from list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]

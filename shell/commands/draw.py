@@ -1,0 +1,24 @@
+"""`arcwise draw`."""
+
+from argparse import Namespace
+from functools import partial
+
+from arcwise.query.explain import first_located, locate
+from arcwise.query.hits import Query
+from arcwise.query.output import DRAWINGS
+from arcwise.query.pictures.drawings import cards, drawn
+from arcwise.shell.reading import chosen_format, open_corpus, read_through
+from arcwise.shell.terminal import output_to
+
+
+def run(options: Namespace) -> int:
+    kind, corpus = chosen_format(options, DRAWINGS).replace("text", "tree"), open_corpus(options)
+    at = first_located(
+        read_through(corpus, partial(locate, Query("*"), options.at, needs_word=False)), options.at
+    )
+    marked = at.sent_ids.texts() != [options.at]
+    with output_to(options.output, corpus.paths) as output:
+        output.lines(
+            drawn(cards(at, (), options.enhanced, marked), kind, output.colour, options.at)
+        )
+    return 0

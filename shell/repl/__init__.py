@@ -1,0 +1,1 @@
+"""The interactive shell: a thin layer on the API."""

@@ -1,0 +1,389 @@
+"""The shell's dot commands. Each registers itself, and its docstring is its help."""
+
+import os
+import re
+import shlex
+import warnings
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import NamedTuple
+
+from arcwise.logic.errors import did_you_mean
+from arcwise.query.display import counted, table
+from arcwise.query.explain import Explanation, first_located, locate, subject
+from arcwise.query.hits import Hits, Query
+from arcwise.query.output import DRAWINGS
+from arcwise.query.pictures.drawings import cards, drawn
+from arcwise.query.rules import Rules, pack_names
+from arcwise.shell.repl.session import Session, start_symbol
+from arcwise.shell.terminal import output_to, tell
+from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
+from arcwise.treebank.formats import format_named_by
+
+
+class Command(NamedTuple):
+    """`takes` tells completion what follows: `file`, `formula`, `keys`, `rules` or `command`."""
+
+    run: Callable[[Session, str, bool], None]
+    takes: str
+    usage: str
+    summary: str
+    example: str
+
+
+COMMANDS: dict[str, Command] = {}
+Runner = Callable[[Session, str, bool], None]
+
+_INTRODUCTION = """\
+Type a formula to find the words at which it holds. Tab completes.
+
+  VERB & <nsubj> PRON & !<obj>                   a verb with a pronoun subject and no object
+  VERB & <nsubj> s:* & <obj> o:* & o.id < s.id   an object before its subject
+  & Tense=Past                                   narrow the last result
+
+Statements are those of rule files, and .save keeps them.
+
+  let nominal = NOUN | PROPN | PRON
+  check one-object "{form} has two objects" never count(obj) > 1
+  repair bare "A bare oblique" when x: deprel=obl & !<case> do set x.deprel = obl:unmarked
+"""
+
+
+def command(takes: str = "") -> Callable[[Runner], Runner]:
+    def register(run: Runner) -> Runner:
+        usage, summary, example = [*cleandoc(run.__doc__ or "").split("\n"), ""][:3]
+        COMMANDS[usage.split()[0]] = Command(run, takes, usage, summary, example)
+        return run
+
+    return register
+
+
+def execute(session: Session, text: str) -> bool:
+    """Runs one input. False if it failed; no error gets further."""
+    warnings.simplefilter("ignore", ArcwiseWarning)  # The shell gives them in its own words.
+    try:
+        if dotted := re.match(r"\s*(\.\w*)(!?)(.*)", text, re.DOTALL):
+            name, force, rest = dotted.groups()
+            if name not in COMMANDS:
+                raise ArcwiseError(
+                    f"there is no command {name}{did_you_mean(name, COMMANDS) or '; see .help'}"
+                )
+            COMMANDS[name].run(session, rest.strip(), bool(force))
+        elif text.strip() in ("help", "?", "quit", "exit"):
+            return execute(session, ".quit" if text.strip() in ("quit", "exit") else ".help")
+        elif start_symbol(text) == "rules":
+            session.define(text)
+        elif re.sub(r"(?m)^\s*#.*", "", text).strip():
+            session.ask(text)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        tell(
+            str(error)
+            if isinstance(error, ArcwiseError | OSError)
+            else f"internal error: {error!r}",
+            "error",
+        )
+        return False
+    return True
+
+
+def _words(text: str) -> list[str]:
+    splitter = shlex.shlex(text, posix=True)
+    splitter.whitespace_split, splitter.commenters, splitter.escape = True, "", ""
+    try:
+        return [os.path.expanduser(word) for word in splitter]
+    except ValueError:
+        raise ArcwiseError("a quote is never closed") from None
+
+
+def _target(session: Session, words: list[str], force: bool) -> str:
+    if not words:
+        raise ArcwiseError("name a file to write")
+    path = words[0]
+    if any(os.path.realpath(path) == os.path.realpath(file) for file in session.versions):
+        raise ArcwiseError(f"{path} is part of the treebank; .write alone saves changes to it")
+    if os.path.exists(path) and not force and os.path.realpath(path) not in session.written_here:
+        raise ArcwiseError(f"{path} exists; to replace it, put ! after the command's name")
+    session.written_here.add(os.path.realpath(path))
+    return path
+
+
+def _place(session: Session, text: str) -> Hits:
+    """A match by its number, or any word by its place."""
+    if re.fullmatch(r"[0-9]{0,12}", text) and (session.matches is not None or not text):
+        matches, number = (
+            session.last(),
+            int(text or 1 + session.page * session.page_size * (not session.listing)),
+        )
+        if not 1 <= number <= len(matches):
+            raise ArcwiseError(f"there is no match {number}; there are {len(matches):,}")
+        return next(filter(len, matches[number - 1 : number].parts))
+    return first_located(
+        (locate(Query("*"), text, shard, needs_word=False) for shard in session.bank.shards), text
+    )
+
+
+@command("command")
+def _help(session: Session, text: str, _: bool) -> None:
+    """.help [COMMAND]
+    Show the commands, or one with an example
+    .help by
+    """
+    if not text:
+        session.say(_INTRODUCTION)
+        session.output.lines(
+            table(
+                [["command", "effect"], *([c.usage, c.summary] for c in COMMANDS.values())],
+                2,
+                session.output.colour,
+            )
+        )
+    elif found := COMMANDS.get(f".{text.lstrip('.')}"):
+        session.say(
+            found.usage, f"  {found.summary}.", f"  For example: {found.example or found.usage}"
+        )
+    else:
+        raise ArcwiseError(f"there is no command {text}{did_you_mean(text, COMMANDS)}")
+
+
+@command("file")
+def _load(session: Session, text: str, force: bool) -> None:
+    """.load PATH...
+    Read another treebank
+    .load examples/gaelic.conllu
+    """
+    if not text:
+        raise ArcwiseError("name a file or a folder to load")
+    if session.has_unsaved_edits and not force:
+        raise ArcwiseError("there are unsaved edits; .write saves them, and .load! drops them")
+    session.load(_words(text))
+
+
+@command()
+def _more(session: Session, *_: object) -> None:
+    """.more
+    Show the next page
+    """
+    session.turn_to(session.page + 1)
+
+
+@command()
+def _page(session: Session, text: str, _: bool) -> None:
+    """.page N
+    Show that page
+    .page 1
+    """
+    if not text.isdecimal():
+        raise ArcwiseError("give the page's number, as in .page 2")
+    session.turn_to(int(text[:12]) - 1)
+
+
+@command("formula")
+def _where(session: Session, text: str, _: bool) -> None:
+    """.where FORMULA
+    Narrow the last result; so does a line that starts with &
+    .where Tense=Past
+    """
+    session.ask(f"& {text}")
+
+
+@command("keys")
+def _by(session: Session, text: str, _: bool) -> None:
+    """.by KEY,...
+    Group the last result
+    .by lemma
+    """
+    session.list_out(session.last().by(text or "lemma").lines(colour=session.output.colour))
+
+
+@command("file")
+def _draw(session: Session, text: str, force: bool) -> None:
+    """.draw [N | SENT_ID] [enhanced] [FILE]
+    Draw a match or a sentence, here or in a .svg, .tex or .html file
+    .draw 2 enhanced tree.svg
+    """
+    words = [word for word in _words(text) if word != "enhanced"]
+    kind = (
+        format_named_by(words[-1], DRAWINGS)
+        if words and re.search(r"\.(svg|tex|html?|png|pdf)$", words[-1])
+        else "tree"
+    )
+    path = None if kind == "tree" else _target(session, [words.pop()], force)
+    place = " ".join(words)
+    at = _place(session, place)
+    found = cards(
+        at, (), "enhanced" in _words(text), at.query.text != "*" or at.sent_ids.texts() != [place]
+    )
+    with output_to(path) as output:
+        (output if path else session.output).lines(
+            drawn(found, kind, not path and session.output.colour, place)
+        )
+    session.say(*[f"wrote {path}"] * bool(path))
+
+
+@command("formula")
+def _explain(session: Session, text: str, _: bool) -> None:
+    """.explain [N | SENT_ID:WORD] [FORMULA | CHECK]
+    Say why the last formula, or this one, holds there or not
+    .explain en-01:3 VERB & !<obj>
+    """
+    place, formula = [*text.split(None, 1), "", ""][:2]
+    at = _place(session, place)
+    query = (
+        subject(formula, session.bank.columns, session.rules) if formula else session.last().query
+    )
+    session.output.lines(Explanation(Hits(query, at.shard, at.nodes)).lines(session.output.colour))
+
+
+@command("file")
+def _export(session: Session, text: str, force: bool) -> None:
+    """.export FILE [KEY,...]
+    Write the last result as .csv, .tsv, .json, .conllu, .html, ...
+    .export verbs.csv lemma,Tense
+    """
+    matches, (file, keys) = (
+        session.last(),
+        re.findall(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", text, re.DOTALL)[0],
+    )
+    path = _target(session, _words(file), force)
+    matches.write(path, *filter(None, [keys]))
+    session.say(f"wrote {counted(len(matches), 'match')} to {path}")
+
+
+def _counts(session: Session, heading: str, ranked: list[tuple[str, int]]) -> None:
+    rows = [[heading, "count"], *([value, f"{count:,}"] for value, count in ranked)]
+    session.list_out(table(rows, 1, session.output.colour))
+
+
+@command()
+def _tags(session: Session, *_: object) -> None:
+    """.tags
+    List the parts of speech
+    """
+    _counts(session, "tag", session.bank.inventory.values("upos"))
+
+
+@command()
+def _relations(session: Session, *_: object) -> None:
+    """.relations
+    List the relations
+    """
+    _counts(session, "relation", session.bank.inventory.values("deprel"))
+
+
+@command()
+def _features(session: Session, *_: object) -> None:
+    """.features
+    List the features and their values
+    """
+    inventory = session.bank.inventory
+    names = sorted(name for name, _ in inventory.keys("feats"))
+    _counts(
+        session,
+        "feature",
+        [(f"{n}={value}", count) for n in names for value, count in inventory.values(f"feats.{n}")],
+    )
+
+
+@command("keys")
+def _stats(session: Session, text: str, _: bool) -> None:
+    """.stats [KEY,...]
+    Describe the treebank
+    .stats sent.genre
+    """
+    session.list_out(
+        session.bank.stats(*filter(None, [text]), rules=session.rules).lines(session.output.colour)
+    )
+
+
+def _chosen_rules(session: Session, text: str) -> Rules:
+    """Rules of this session by name, or else packs and files."""
+    words = _words(text)
+    return (
+        session.rules.only(words)
+        if all(word in session.rules.by_name for word in words)
+        else Rules(*words)
+    )
+
+
+@command("rules")
+def _check(session: Session, text: str, _: bool) -> None:
+    """.check [RULE | PACK | FILE]...
+    Run checks; by default those defined here, or else ud
+    .check tree
+    """
+    session.check(_chosen_rules(session, text if text or session.rules.checks else "ud"))
+
+
+@command("rules")
+def _repair(session: Session, text: str, _: bool) -> None:
+    """.repair [RULE | PACK | FILE]...
+    Apply repairs in memory; by default those defined here
+    .repair tidy
+    """
+    session.repair(_chosen_rules(session, text))
+
+
+@command()
+def _undo(session: Session, *_: object) -> None:
+    """.undo
+    Take back the last repair
+    """
+    session.undo()
+
+
+@command("file")
+def _write(session: Session, text: str, force: bool) -> None:
+    """.write [FILE]
+    Save the edits to the treebank's own files, or all of it to another
+    .write repaired.conllu
+    """
+    if not text:
+        return session.write()
+    session.bank.write(path := _target(session, _words(text), force))
+    session.copied = session.bank
+    return session.say(f"wrote {path}")
+
+
+@command()
+def _rules(session: Session, *_: object) -> None:
+    """.rules
+    Show what has been defined
+    """
+    session.say(*session.statements.values() or ["nothing has been defined"])
+
+
+@command("file")
+def _save(session: Session, text: str, force: bool) -> None:
+    """.save FILE
+    Save what has been defined as a rule file, for arcwise check
+    .save house.rules
+    """
+    if not session.statements:
+        raise ArcwiseError("nothing has been defined; see .help for let, check and repair")
+    path = _target(session, _words(text), force)
+    given = (
+        f"use {source}" if source in pack_names() else f'use "{source}"'
+        for source in session.options.rules or ()
+    )
+
+    def moved(found: re.Match[str]) -> str:
+        """A rule file finds other files from its own folder."""
+        file = os.path.relpath(os.path.expanduser(found[2]), os.path.dirname(path) or ".")
+        return f'{found[1]}"{file.replace(os.sep, "/")}"'
+
+    content = "\n\n".join([*given, *session.statements.values()])
+    with output_to(path, session.options.rules or ()) as output:
+        output.lines(
+            [re.sub(r'(\buse\s+|\bfile\s*\(\s*|\blookup\s*\([^"]*)"([^"]*)"', moved, content)]
+        )
+    session.say(f"wrote {counted(len(session.statements), 'statement')} to {path}")
+
+
+@command()
+def _quit(session: Session, _: str, force: bool) -> None:
+    """.quit
+    Leave; so does Ctrl-D
+    """
+    session.is_over, session.drops_edits = True, force
