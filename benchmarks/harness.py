@@ -19,6 +19,13 @@ def timed(work):
     return time.perf_counter() - started, result
 
 
+def finished(command, statuses=(0,)):
+    done = subprocess.run(command, capture_output=True, check=False)
+    if done.returncode not in statuses:
+        sys.exit(f"{command} failed:\n{done.stderr.decode()[-2000:]}")
+    return done
+
+
 def words_in(path):
     return len(re.findall(rb"(?m)^\d+\t", Path(path).read_bytes()))
 
@@ -63,16 +70,9 @@ class Bench:
 
     def race(self, *commands, runs=None, statuses=(0,)):
         """Each command's median time and its output. They take turns, after one run to warm up."""
-
-        def finished(command):
-            done = subprocess.run(command, capture_output=True, check=False)
-            if done.returncode not in statuses:
-                sys.exit(f"{command} failed:\n{done.stderr.decode()[-2000:]}")
-            return done
-
-        outputs = [finished(command) for command in commands]
+        outputs = [finished(command, statuses) for command in commands]
         rounds = [
-            [timed(lambda c=c: finished(c))[0] for c in commands]
+            [timed(lambda c=c: finished(c, statuses))[0] for c in commands]
             for _ in range(self.runs if runs is None else runs)
         ]
         return [median(times) for times in zip(*rounds, strict=True)], outputs

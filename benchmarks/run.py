@@ -15,12 +15,13 @@ from pathlib import Path
 from harness import Bench
 
 SUITES = ("query_command", "query_loaded", "shell_latency", "check_command", "repair_command")
+ON_REQUEST = ("learning", "expressions", "wide", "growth")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="+", type=Path, help="CoNLL-U files")
-    parser.add_argument("--only", action="append", choices=SUITES)
+    parser.add_argument("--only", action="append", choices=SUITES + ON_REQUEST)
     parser.add_argument("--words", type=int, default=2_000_000, help="repeat it to this size")
     parser.add_argument("--runs", type=int, default=7, help="of each command; the median counts")
     options = parser.parse_args()

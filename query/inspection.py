@@ -58,6 +58,9 @@ class Inspection(Page):
                 parts += self._violations(check)
             elif builtin := BUILTINS.get(check.name):
                 lines, found_keys = self._assumed(check, builtin.find(self))
+                if found_keys is not None and builtin.thin:
+                    needed = builtin.thin(found_keys).to_numpy()
+                    lines, found_keys = lines[needed], found_keys.filter(needed)
                 if found_keys is not None:
                     keys[check.name] = found_keys
                 if len(lines):

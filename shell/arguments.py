@@ -32,7 +32,7 @@ class _Version(argparse.Action):
 def build_parser() -> Parser:
     parser = Parser(
         prog="arcwise",
-        description="Modal-logic queries over dependency treebanks.",
+        description="Query, check and repair dependency treebanks with modal logic.",
         epilog="example:\n  arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/",
         **_PLAIN,
     )
@@ -83,7 +83,12 @@ def add_reading(parser: Parser, *, skip_bad: bool = True) -> None:
         "--no-cache", action="store_true", help="neither read nor write cached columns"
     )
     group.add_argument(
-        "-j", "--jobs", type=whole_number, metavar="N", help="cores to use (default: all)"
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on the Dask cluster at this address, which you must trust",
+    )
+    group.add_argument(
+        "-j", "--jobs", type=positive_number, metavar="N", help="cores to use (default: all)"
     )
 
 

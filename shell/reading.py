@@ -1,5 +1,6 @@
 """What the commands share in reading treebanks."""
 
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
@@ -23,14 +24,18 @@ Result = TypeVar("Result")
 def open_corpus(
     options: Namespace, paths: list[str] | None = None, *, fork_above: float = 1.5
 ) -> Corpus:
-    """Beyond `fork_above` shards, processes repay their start and their own imports."""
+    """Beyond `fork_above` shards, processes repay their start and their own imports. With no
+    such number, the shards are wanted here, and no cluster is used either.
+    """
     paths = paths or options.paths
     if not paths and sys.stdin.isatty():
         raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
     sources = find_sources(paths or [STDIN], options.input_format)
     skip_bad = getattr(options, "skip_bad", False)
     corpus = Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
-    if "polars" not in sys.modules:
+    if options.scheduler and fork_above < math.inf:
+        corpus.use_cluster(options.scheduler, options.jobs)
+    elif "polars" not in sys.modules:
         corpus.fork_workers(fork_above)
     return corpus
 

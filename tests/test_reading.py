@@ -68,6 +68,7 @@ def test_tenth_empty_node_follows_the_ninth():
             b"\tMorag's\t_\t_\t_\t_\t_\t_\t_\t_\n", b"\tMorag's" + b"\t_" * 8
         ),
         lambda data: data + b"# the end\n",
+        lambda data: data.replace(b"# genre = ", "#\xa0genre\xa0=\xa0".encode()),
         lambda data: unicodedata.normalize("NFD", data.decode()).encode(),
     ],
 )

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 ABSENT = "_"
+_SPACES = " \xa0"
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -148,7 +149,7 @@ class Column(NamedTuple):
         codes, distinct = spans.distinct()
         text = distinct.joined().decode()
         if _has_edge_space(text) or not unicodedata.is_normalized("NFC", text):
-            tidy = [value.strip(" ") or value for value in nfc(text).split("\n")[:-1]]
+            tidy = [value.strip(_SPACES) or value for value in nfc(text).split("\n")[:-1]]
             merged = cls.of_texts([None if value == blank else value for value in tidy], separator)
             return merged.take(codes)
         recode = np.arange(1, len(distinct) + 1, dtype=_code_type(len(distinct) + 1))
@@ -280,7 +281,10 @@ class Items(NamedTuple):
 
 
 def _has_edge_space(lines: str) -> bool:
-    return " " in lines and (lines.startswith(" ") or " \n" in lines or "\n " in lines)
+    present = (space for space in _SPACES if space in lines)
+    return any(
+        lines[0] == space or f"{space}\n" in lines or f"\n{space}" in lines for space in present
+    )
 
 
 def _code_type(count: int) -> np.dtype[np.unsignedinteger]:

@@ -50,10 +50,15 @@ class Corpus:
 
     def fork_workers(self, above: float) -> None:
         """Use processes for the next pass, if there are more shards than this."""
-        files = (source.path for source in self.sources if source.is_file)
-        size = self.total_bytes or 8 * sum(map(os.path.getsize, files))
+        size = self.total_bytes or sum(source.likely_size for source in self.sources)
         if Processes.available and self.workers.jobs > 1 and size > above * SHARD_BYTES:
             self.workers = Processes(min(self.workers.jobs, -(-size // SHARD_BYTES)))
+
+    def use_cluster(self, address: str, jobs: int | None) -> None:
+        from arcwise.treebank.cluster import Cluster
+
+        # The cache's folder is this machine's.
+        self.workers, self._cache = Cluster(address, jobs), None
 
     def map(self, function: Callable[[Shard], Result]) -> Iterator[Result]:
         """The function's result for each shard, in order, using all the cores."""

@@ -3,6 +3,7 @@
 SENTENCE_WORDS = 20_000
 LINE_BYTES = 1 << 20
 SENTENCE_BYTES = 32 << 20
+MALFORMED_LINES = 100_000  # of one kind, in one shard
 FORMULA_DEPTH = 100
 # On one page, unless a limit says otherwise. A browser labours over more.
 DIAGRAMS = 1000

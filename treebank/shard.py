@@ -23,7 +23,7 @@ from arcwise.treebank.structure import Fault, Structure, read_structure
 from arcwise.treebank.tokens import Deps
 
 # Raise the number whenever the same bytes would be read into different arrays.
-_CACHE_VERSION = f"2 {Structure._fields} {sys.byteorder} {unicodedata.unidata_version}"
+_CACHE_VERSION = f"3 {Structure._fields} {sys.byteorder} {unicodedata.unidata_version}"
 _WORTH_CACHING_BYTES = 1 << 20
 # Ends a piece's last line and sentence, whether or not the file did.
 _BETWEEN_PIECES = b"\n\n"

@@ -29,12 +29,13 @@ class Piece(NamedTuple):
     offset: int
     size: int
     data: bytes | None = None
+    path: str = ""  # in full, since a worker may stand in another folder
 
     def read_into(self, target: memoryview) -> None:
         if self.data is not None:
             target[:] = self.data
             return
-        with _naming_errors(self.file), open(self.file, "rb") as stream:
+        with _naming_errors(self.file), open(self.path, "rb") as stream:
             stream.seek(self.offset)
             if stream.readinto(target) != self.size:
                 raise ReadError(self.file, None, "the file changed while it was being read")
@@ -61,6 +62,14 @@ class Source:
             else:
                 beginning = self._pipe[1]
         return columns_of(self.name, beginning, self.input_format)
+
+    @property
+    def likely_size(self) -> int:
+        """A guess, for a compressed file or a pipe."""
+        if self.is_file:
+            return self.size or 8 * os.path.getsize(self.path)
+        with _naming_errors(self.name):
+            return sys.maxsize // 2 if len(self._pipe[1]) == _PEEK_BYTES else 0
 
     def pieces(self) -> Iterator[Piece]:
         with _naming_errors(self.name):
@@ -91,7 +100,9 @@ class Source:
         while True:
             stream.seek(start + step)
             end = min(size, start + step + self._to_sentence_end(stream)[1])
-            yield Piece(self.name, self.columns, start, end - start)
+            yield Piece(
+                self.name, self.columns, start, end - start, None, os.path.abspath(self.path)
+            )
             if end == size:
                 return
             start = end

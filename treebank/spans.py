@@ -12,6 +12,7 @@ PADDING = 8
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD = 0x9E3779B97F4A7C15
 _FEW_ROWS = 100
+_LONG_BYTES = 100
 
 
 def padded(data: bytes) -> Ints:
@@ -48,6 +49,9 @@ class Spans:
     def joined(self) -> bytes:
         """Every span, each followed by a line feed."""
         sizes = self.sizes + 1
+        if sizes.sum() > _LONG_BYTES * len(self):  # An index for each byte would cost more.
+            ranges = zip(self.start.tolist(), self.end.tolist(), strict=True)
+            return b"\n".join([*(self.buffer.data[start:end] for start, end in ranges), b""])
         data = self.buffer.take(spread(self.start, sizes)[1])
         data[offsets(sizes)[1:] - 1] = 10
         return data.tobytes()

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, where
-from arcwise.treebank.faults import BLEMISHES, STAGES, Faults
+from arcwise.treebank.faults import BLEMISHES, OVER_LIMIT, STAGES, Faults
 from arcwise.treebank.lines import Lines
 from arcwise.treebank.tokens import Nodes, Tokens
 
@@ -59,11 +60,12 @@ def read_structure(
 
     faults: list[Fault] = []
     for stage in STAGES:
-        found = [f for kind in stage(tokens) for f in _described(kind, tokens, last_line)]
-        if found:
-            faults += found
-            fatal = (fault for fault in found if not (tolerant and fault.code in BLEMISHES))
-            tokens = tokens.without(np.array([fault.block for fault in fatal]))
+        found = [
+            (kind, _blocks(kind, tokens, last_line)) for kind in stage(tokens) if len(kind.lines)
+        ]
+        faults += (fault for kind, blocks in found for fault in _described(kind, blocks, lines))
+        if fatal := [blocks for kind, blocks in found if not (tolerant and kind.code in BLEMISHES)]:
+            tokens = tokens.without(np.concatenate(fatal))
 
     blocks = tokens.block[tokens.first]
     kept = np.isin(comment_block, blocks)
@@ -104,18 +106,20 @@ def _comments(lines: Lines, last_line: Ints, piece_offsets: Ints) -> tuple[Ints,
     return comments[pieces[0] == pieces[1]], block[pieces[0] == pieces[1]]
 
 
-def _described(faults: Faults, tokens: Tokens, last_line: Ints) -> list[Fault]:
-    if not len(faults.lines):
-        return []
-    described, lines = [], tokens.lines
-    # A comment straight after a sentence's last word spoils that sentence, not the next.
-    blocks = np.searchsorted(last_line, faults.lines)
-    if faults.code == "misplaced-comment":
-        blocks = np.searchsorted(
+def _blocks(faults: Faults, tokens: Tokens, last_line: Ints) -> Ints:
+    if faults.code == "misplaced-comment":  # It spoils the sentence before it, not the next.
+        return np.searchsorted(
             last_line, tokens.line[np.searchsorted(tokens.line, faults.lines) - 1]
         )
-    texts = lines.text.take(faults.lines).texts()
-    for line, block, text in zip(faults.lines.tolist(), blocks.tolist(), texts, strict=True):
+    return np.searchsorted(last_line, faults.lines)
+
+
+def _described(faults: Faults, blocks: Ints, lines: Lines) -> list[Fault]:
+    described, most = [], limits.MALFORMED_LINES
+    texts = lines.text.take(faults.lines[:most]).texts()
+    for line, block, text in zip(
+        faults.lines[:most].tolist(), blocks[:most].tolist(), texts, strict=True
+    ):
         values = (value[:_QUOTED_CHARACTERS] for value in text.split("\t"))
         fields = dict(zip(lines.columns, values, strict=False))
         cause = (
@@ -124,4 +128,9 @@ def _described(faults: Faults, tokens: Tokens, last_line: Ints) -> list[Fault]:
             else faults.cause(fields, text)
         )
         described.append(Fault(line, faults.code, cause, block))
+    if len(faults.lines) > most:
+        cause = (
+            f"over {most:,} lines within a few MB are malformed, as this is: {described[0].cause}"
+        )
+        described.insert(1, described[0]._replace(code=OVER_LIMIT, cause=cause))
     return described

@@ -126,3 +126,5 @@ class Builtin(NamedTuple):
     find: Callable[[Page], Flagged]
     # Given the keys of all the corpus's candidates in order, says which are findings.
     settle: Callable[[pl.Series], pl.Series] | None = None
+    # Given one shard's keys, says which of them `settle` could need.
+    thin: Callable[[pl.Series], pl.Series] | None = None

@@ -48,7 +48,7 @@ def _enhancements(page: Page) -> Flagged:
 
 
 CHECKS = {
-    "edeps-only-sometimes": Builtin(_has_graph, _first_that_differs),
+    "edeps-only-sometimes": Builtin(_has_graph, _first_that_differs, pl.Series.is_first_distinct),
     "eorphan-after-empty-node": Builtin(
         _orphans_and_empty_nodes, lambda empty: ~empty & (empty.cum_sum() > 0)
     ),
@@ -56,6 +56,8 @@ CHECKS = {
         _orphans_and_empty_nodes, lambda empty: empty & empty.is_first_distinct() & (not empty[0])
     ),
     "edeps-identical-to-basic-trees": Builtin(
-        _enhancements, lambda adds: adds.is_last_distinct() & (not adds.any())
+        _enhancements,
+        lambda adds: adds.is_last_distinct() & (not adds.any()),
+        pl.Series.is_last_distinct,
     ),
 }

@@ -174,6 +174,10 @@ def _sections_and_glue(page: Page) -> Flagged:
     return page.flag_sentences(np.arange(count), keys.to_struct())
 
 
+def _follows_glue(keys: pl.Series, at_start: bool) -> pl.Series:
+    return keys.struct.field("glued").shift().forward_fill().fill_null(at_start)
+
+
 CHECKS = {
     "missing-sent-id": _missing(_SENT_ID),
     "multiple-sent-id": _multiple(_SENT_ID),
@@ -189,10 +193,8 @@ CHECKS = {
     "multiple-newpar": _multiple(_NEW.format("par")),
     "spaceafter-newdocpar": Builtin(
         _sections_and_glue,
-        lambda keys: (
-            keys.struct.field("opens")
-            & keys.struct.field("glued").shift().forward_fill().fill_null(False)
-        ),
+        lambda keys: keys.struct.field("opens") & _follows_glue(keys, False),
+        lambda keys: _follows_glue(keys, True) | keys.struct.field("glued").fill_null(False),
     ),
     "missing-text": _missing(_TEXT),
     "multiple-text": _multiple(_TEXT),

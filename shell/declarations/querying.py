@@ -127,3 +127,13 @@ def _stats(parser: Parser) -> None:
     parser.add_argument("--format", choices=["text", "json", "html"])
     add_output(parser)
     add_reading(parser)
+
+
+@command
+def _completion(parser: Parser) -> None:
+    """Print a script that completes arcwise's commands and options in your shell.
+
+    eval "$(arcwise completion bash)"
+    arcwise completion zsh > ~/.zfunc/_arcwise
+    """
+    parser.add_argument("shell", choices=["bash", "zsh"])
