@@ -34,6 +34,9 @@ class ActionBuilder(Builder):
         trees = [part for part in parts if not isinstance(part, Token)]
         texts = tuple(self._text(tree, scope) for tree in trees if tree.data == "text")
         keys = [token for token in tokens if token.type == "KEY"]
+        if verb == "skip":
+            test = s.Test(self.formula(trees[1], scope))
+            return Action(verb, (s.Attribute(""),), texts, "", "", test)
         if verb in ("set", "unset"):
             target = self._target(keys[0], scope, new)
             return Action(

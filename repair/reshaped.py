@@ -88,14 +88,14 @@ class Reshaped:
             )
 
     def insert(self, side: str, anchor: Row, *, empty: bool = False) -> Row:
-        """It hangs from the anchor as `dep` until it is given another place."""
+        """It hangs from the anchor as `dep`, unless the sentence has not been parsed."""
         draft, row = self.draft, self._new_row(".1" * empty)
         self.by_id[row.id] = row
         self._put_beside(row, side, anchor)
         self._record("insert", row, f"{side} {anchor.id}")
         if empty:
             self._anchors[row] = anchor.id
-        elif "head" in draft.layout:
+        elif any(draft.get(word, "head") != ABSENT for word in self.words):
             head = (
                 anchor
                 if anchor.is_word

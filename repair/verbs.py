@@ -60,6 +60,12 @@ def _unlink(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
     )
 
 
+def _skip(_: Draft, __: Action, rows: Rows, texts: Texts) -> None:
+    """The condition is a path from the match to itself, which gives a second row if it holds."""
+    if rows[1:]:
+        raise PassedOver(texts[0])
+
+
 VERBS: dict[str, Callable[[Draft, Action, Rows, Texts], Row | None]] = {
     "attach": _attach,
     "promote": _promote,
@@ -67,6 +73,7 @@ VERBS: dict[str, Callable[[Draft, Action, Rows, Texts], Row | None]] = {
     "set": _set,
     "link": _link,
     "unlink": _unlink,
+    "skip": _skip,
     "insert": lambda draft, action, rows, _: Reshaped.of(draft).insert(action.detail, rows[0]),
     "insert_empty": lambda draft, action, rows, _: Reshaped.of(draft).insert(
         action.detail, rows[0], empty=True
