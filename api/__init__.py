@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from arcwise.bank import Treebank as Treebank
     from arcwise.bank import load as load
+    from arcwise.converting import convert as convert
     from arcwise.logic.errors import FormulaError as FormulaError
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that `arcwise --help` does not wait for NumPy.
 _HOMES = {
     "bank": ("Treebank", "load"),
+    "converting": ("convert",),
     "logic.errors": ("FormulaError",),
     "matches": ("Match", "Matches"),
     "query.frequencies": ("Frequencies",),

@@ -39,9 +39,11 @@ class ActionBuilder(Builder):
             return Action(verb, (s.Attribute(""),), texts, "", "", test)
         if verb in ("set", "unset"):
             target = self._target(keys[0], scope, new)
+            # A comment needs no word, so it can be set after the match is deleted.
+            owner = (ROOT, ()) if target.key.startswith("sent.") else (target.name, target.hops)
             return Action(
                 "set",
-                (s.Attribute("", target.name, target.hops),),
+                (s.Attribute("", *owner),),
                 texts or (Literal(""),),
                 target.key,
             )
@@ -104,11 +106,24 @@ class ActionBuilder(Builder):
         if function == "replace":
             regex = self.regex(s.Attribute(""), arguments[0])
             given = "(?i)" * regex.ignore_case + regex.pattern, self._literal(arguments[1])
+            self._require_groups(*given, arguments[1])
         elif function == "lookup":
             given = tuple(
                 cell for row in read_table(self.existing_file(arguments[0])) for cell in row[:2]
             )
         return Call(str(function), self._text(value, scope), given)
+
+    def _require_groups(self, pattern: str, replacement: str, where: Token) -> None:
+        """Otherwise a group that does not exist, or `$1x` for `${1}x`, would be silently empty."""
+        import polars as pl
+
+        groups = pl.Series([""]).str.extract_groups(f"{pattern}()").struct.fields[:-1]
+        for braced, bare in re.findall(r"\$\$|\$\{(\w+)\}|\$(\w+)", replacement, re.ASCII):
+            if (braced or bare) not in ("", *groups, *map(str, range(len(groups) + 1))):
+                raise self.error(
+                    f"the pattern has no group {braced or bare}; before a letter, write ${{1}}",
+                    where,
+                )
 
     def _literal(self, token: Token) -> str:
         if re.search(r"[\t\r]|\\[tnr]", token.replace("\\\\", "")):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from arcwise.repair import fields
 from arcwise.repair.draft import Change, Draft, PassedOver, Row
+from arcwise.repair.mwe_codes import MweCodes
 from arcwise.treebank.column import ABSENT
 
 # New nodes go by ids that no sentence reaches, until all are renumbered.
@@ -28,6 +29,7 @@ class Reshaped:
             self.tokens |= {self.by_id[str(word)]: token for word in range(first, last + 1)}
         self._made = _FIRST_NEW_ID
         self._old_surface = self._surface()
+        self._expressions = MweCodes(draft, self.words)
         self._anchors: dict[Row, str] = {}
 
     @property
@@ -131,24 +133,25 @@ class Reshaped:
                 if head == row.id:
                     raise PassedOver("a head would dangle")
                 draft.hang(other, head, relation if head == "0" else None)
-            arcs = fields.arcs(draft.get(other, "deps"))
-            if any(source == row.id for source, _ in arcs):
-                moved = [
-                    (heir.id if heir else "", label) if source == row.id else (source, label)
-                    for source, label in arcs
-                ]
-                kept = [arc for arc in moved if arc[0] not in ("", other.id)]
-                basic = (
-                    [(draft.get(other, "head"), draft.get(other, "deprel"))]
-                    if other.is_word
-                    else []
-                )
-                draft.put(
-                    other, "deps", fields.deps(kept or [arc for arc in basic if arc[0] != ABSENT])
-                )
+            self._unlink(other, row, heir)
         self._record("delete", row)
         self._take_out(row)
         del self.by_id[row.id]
+
+    def _unlink(self, node: Row, gone: Row, heir: Row | None) -> None:
+        """Enhanced arcs from a deleted node go to its heir or go too, but leave no node without."""
+        draft = self.draft
+        arcs = fields.arcs(draft.get(node, "deps"))
+        if all(head != gone.id for head, _ in arcs):
+            return
+        moved = [(heir.id if heir and head == gone.id else head, label) for head, label in arcs]
+        basic = [(draft.get(node, "head"), draft.get(node, "deprel"))]
+        fallback = basic if node.is_word else fields.arcs(draft.get(gone, "deps"))
+        kept, others = (
+            [arc for arc in some if arc[0] not in (gone.id, node.id, ABSENT)]
+            for some in (moved, fallback)
+        )
+        draft.put(node, "deps", fields.deps(kept or others))
 
     def split(self, row: Row, first: str, second: str) -> Row:
         draft = self.draft
@@ -159,6 +162,7 @@ class Reshaped:
         new = self.insert("after", row)
         draft.set(row, "form", first)
         draft.set(new, "form", second)
+        self._expressions.share(row, new)
         for column in {"upos", "xpos"} & draft.layout.keys():
             draft.put(new, column, draft.get(row, column))
         if token:
@@ -195,6 +199,7 @@ class Reshaped:
             if above is row:
                 draft.hang(into, draft.get(row, "head"), draft.get(row, "deprel"))
                 break
+        self._expressions.share(row, into)
         self.delete(row, into)
         draft.set(
             into, "form", draft.get(token, "form") if token and into not in self.tokens else form
@@ -243,6 +248,7 @@ class Reshaped:
         for row, anchor in self._anchors.items():
             if draft.get(row, "deps") == ABSENT and anchor in self.by_id:
                 draft.put(row, "deps", f"{anchor}:dep")
+        self._expressions.finish(self.words)
         self._respell()
         rows = list(self._renumbered())
         ends = [row.tail.rstrip("\r") + draft.line_end for row in rows]

@@ -1,7 +1,7 @@
 """The argument parser, and the options that commands share."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -69,12 +69,12 @@ def positive_number(text: str) -> int:
     return int(text)
 
 
-def add_reading(parser: Parser, *, skip_bad: bool = True) -> None:
+def add_reading(parser: Parser, *, skip_bad: bool = True, more_formats: Sequence[str] = ()) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument(
         "--from",
         dest="input_format",
-        choices=["conllu", "conllx", "cupt"],
+        choices=["conllu", "conllx", "cupt", *more_formats],
         help="the format, where neither a file's name nor its first line gives it",
     )
     if skip_bad:

@@ -12,7 +12,7 @@ from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import format_named_by
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import STDIN, find_sources
+from arcwise.treebank.sources import STDIN, Source, find_sources
 
 if TYPE_CHECKING:
     from arcwise.logic.builder import Definitions
@@ -22,7 +22,11 @@ Result = TypeVar("Result")
 
 
 def open_corpus(
-    options: Namespace, paths: list[str] | None = None, *, fork_above: float = 1.5
+    options: Namespace,
+    paths: list[str] | None = None,
+    *,
+    fork_above: float = 1.5,
+    find: Callable[[list[str], str | None], list[Source]] = find_sources,
 ) -> Corpus:
     """Beyond `fork_above` shards, processes repay their start and their own imports. With no
     such number, the shards are wanted here, and no cluster is used either.
@@ -30,7 +34,7 @@ def open_corpus(
     paths = paths or options.paths
     if not paths and sys.stdin.isatty():
         raise ArcwiseError("name a treebank: a file, a folder, or - for standard input")
-    sources = find_sources(paths or [STDIN], options.input_format)
+    sources = find(paths or [STDIN], options.input_format)
     skip_bad = getattr(options, "skip_bad", False)
     corpus = Corpus(sources, skip_bad=skip_bad, cache=not options.no_cache, jobs=options.jobs)
     if options.scheduler and fork_above < math.inf:

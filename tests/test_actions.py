@@ -168,6 +168,7 @@ def test_values_are_read_before_the_edit():
         ("set lemma = sent.note", "tab or a line break"),
         ('set misc.A = "a|b"', "holds a |"),
         ('set deprel = "a b"', "holds a space"),
+        ('set lemma = replace(self.form, /(b)/, "$1x")', "no group 1x"),
         ("set head = 2", "use attach"),
         ("attach self to y", "unknown name y"),
         ("detach self", "did you mean attach"),
@@ -177,3 +178,25 @@ def test_refusals(rule, cause):
     with pytest.raises(arcwise.ArcwiseError) as caught:
         repaired("# note = a\tb\n" + expanded(ABC), f"when root do {rule}")
     assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("rule", "codes"),
+    [
+        ("when x: form=take do delete x, set sent.k = v", ["*", "1:LVC"]),
+        ("when x: form=a & <next> y:* do merge y into x", ["1:LVC", "1"]),
+        ("when x: form=walk & id=3 & somewhere y: id=1 do place x before y", ["1:LVC", "1", "*"]),
+        ("when x: form=take do split x into ta and n: ke", ["1:LVC", "1", "*", "1"]),
+        ("when x: form=take & id=1 do insert n before x", ["*", "1:LVC", "*", "1"]),
+    ],
+)
+def test_expression_codes_follow(rule, codes):
+    text = "# global.columns = ID FORM PARSEME:MWE\n1\ttake\t1:LVC\n2\ta\t*\n3\twalk\t1\n"
+    assert [word["parseme_mwe"] or "*" for word in repaired(text, rule)[0].words] == codes
+
+
+def test_an_empty_node_keeps_an_arc_when_its_head_goes():
+    text = expanded("1 a 0 root 0:root; 1.1 e _ _ 2:y; 2 b 1 x 1:x")
+    assert repaired(text, "when x: form=b do delete x").to_conllu() == expanded(
+        "1 a 0 root 0:root; 1.1 e _ _ 1:x"
+    )

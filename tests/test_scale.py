@@ -189,8 +189,8 @@ def test_every_help_has_an_example(parser):
 def test_bash_completion(cli, tmp_path):
     (tmp_path / "script").write_text(cli("completion", "bash").out)
     ask = (
-        "source script; COMP_WORDS=(arcwise check --sta); "
-        "COMP_CWORD=2; _shtab_arcwise arcwise --sta check; echo $COMPREPLY"
+        "source ./script; COMP_WORDS=(arcwise check --sta); "
+        "COMP_CWORD=2; _shtab_arcwise; echo $COMPREPLY"
     )
     assert (
         subprocess.run(["bash", "-c", ask], capture_output=True, text=True).stdout

@@ -31,12 +31,4 @@ def _convert(parser: Parser) -> None:
     )
     add_rules(parser, "run these repairs on the way")
     add_output(parser)
-    add_reading(parser)
-    # This command reads one format more than the others.
-    parser.conflict_handler = "resolve"
-    parser.add_argument_group("input").add_argument(
-        "--from",
-        dest="input_format",
-        choices=["conllu", "conllx", "cupt", "brown"],
-        help="the format, where neither a file's name nor its first line gives it",
-    )
+    add_reading(parser, more_formats=["brown"])
