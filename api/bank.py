@@ -14,7 +14,7 @@ from arcwise.query.display import counted
 from arcwise.query.explain import Explanation, first_located, locate, subject
 from arcwise.query.hits import Query
 from arcwise.query.inventory import Inventory
-from arcwise.query.rules import Rules
+from arcwise.query.rules import Rules, RuleSource
 from arcwise.query.stats import Stats, tallies
 from arcwise.query.unseen import Unseen
 from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
@@ -39,7 +39,6 @@ if TYPE_CHECKING:
     from arcwise.query.findings import Finding
 
 FilePath = str | os.PathLike[str]
-RuleSource = Rules | FilePath | Sequence[FilePath]
 
 
 def load(
@@ -185,9 +184,7 @@ class Treebank:
         return findings
 
     def _rules(self, source: RuleSource, needs: str = "") -> Rules:
-        if not isinstance(source, Rules):
-            source = Rules(source) if isinstance(source, str | os.PathLike) else Rules(*source)
-        rules = source
+        rules = Rules.of(source)
         rules.require(self.columns)
         for warning in rules.warnings:
             warnings.warn(warning, ArcwiseWarning, stacklevel=3)

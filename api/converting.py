@@ -4,9 +4,9 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 
-from arcwise.bank import FilePath, RuleSource
+from arcwise.bank import FilePath
 from arcwise.query.display import counted
-from arcwise.query.rules import Rules
+from arcwise.query.rules import Rules, RuleSource
 from arcwise.repair.conversion import Conversion, input_sources
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
@@ -44,7 +44,7 @@ def convert(
         to=to,
         columns=_listed(columns),
         drop=_listed(drop),
-        rules=rules if rules is None or isinstance(rules, Rules) else Rules(rules),
+        rules=Rules.of(rules) if rules else None,
     )
     with replacing(name) as stream:
         stream.writelines(conversion.stream(corpus.map(conversion.work)))

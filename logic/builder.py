@@ -12,7 +12,7 @@ from arcwise.logic.atoms import Atoms, unquoted, values_of
 from arcwise.logic.errors import FormulaError, Text, did_you_mean
 from arcwise.logic.lexicon import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS
 from arcwise.logic.parser import TOO_DEEP, Parsed, parse_tree, span
-from arcwise.logic.simplify import conjuncts
+from arcwise.logic.simplify import conjuncts, memoised
 from arcwise.treebank import limits
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.column import nfc
@@ -280,6 +280,16 @@ class Builder(Atoms):
         return formula
 
     def path(self, tree: Parsed, scope: s.Names) -> s.Path:
+        path = self._path(tree, scope)
+        if path.depth > limits.FORMULA_DEPTH:
+            raise self.error(TOO_DEEP, tree)
+        if _steps(path) > limits.PATH_STEPS:
+            raise self.error(
+                f"this path has more steps than the limit of {limits.PATH_STEPS:,}", tree
+            )
+        return path
+
+    def _path(self, tree: Parsed, scope: s.Names) -> s.Path:
         parts: list[Any] = tree.children
         if tree.data == "named_step":
             return self._step(parts[0])
@@ -300,10 +310,6 @@ class Builder(Atoms):
         repeat = s.Repeat(inner, least, most if comma else least)
         if most is not None and most < least:
             raise self.error("the larger number comes second", parts[1])
-        if _repeats(repeat) > limits.PATH_REPEATS:
-            raise self.error(
-                f"more repetitions than the limit of {limits.PATH_REPEATS:,}", parts[1]
-            )
         return repeat
 
     def _step(self, token: Token) -> s.Path:
@@ -322,8 +328,12 @@ class Builder(Atoms):
         return s.Arc(relation != token, values_of([relation]))
 
 
-def _repeats(node: s.Node) -> int:
-    own = max(node.least, node.most or 1) if isinstance(node, s.Repeat) else 1
-    return own * max(
-        (_repeats(part) for part in set(node.children) if isinstance(part, s.Path)), default=1
+@memoised
+def _steps(path: s.Path) -> int:
+    """With repetitions written out. An endless one counts as a few, so that nesting them tells."""
+    times = (
+        max(path.least, 4 if path.most is None else path.most, 1)
+        if isinstance(path, s.Repeat)
+        else 1
     )
+    return times * max(1, sum(_steps(part) for part in path.children if isinstance(part, s.Path)))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from fnmatch import fnmatchcase
 from functools import cache
@@ -65,6 +65,12 @@ class Rules:
         for source in sources:
             self.defined |= self._load(rule_file(os.fspath(source)))
         self._require_fixed()
+
+    @classmethod
+    def of(cls, source: "RuleSource") -> "Rules":
+        if isinstance(source, Rules):
+            return source
+        return cls(source) if isinstance(source, str | os.PathLike) else cls(*source)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -179,3 +185,6 @@ class Rules:
         self.warnings += map(str, file.near_misses())
         self.extra_columns |= file.extra_columns
         return defined
+
+
+RuleSource = Rules | str | os.PathLike[str] | Sequence[str | os.PathLike[str]]

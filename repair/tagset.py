@@ -4,12 +4,12 @@ import os
 
 from arcwise.logic.actions import read_table
 from arcwise.logic.errors import did_you_mean
-from arcwise.logic.lexicon import TAGS
 from arcwise.query.rules import PACKS
 from arcwise.repair.operands import Lookup
 from arcwise.treebank.brown import Boundary, Meaning, Tagset
 from arcwise.treebank.column import ABSENT
 from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.universal import TAGS
 
 _SHIPPED = "-tags.tsv"
 

@@ -92,7 +92,7 @@ def test_word_list(bank, tmp_path):
         ("lemma:be", 1, "lemma=..."),
         ("<nsubj, obj> PRON", 14, "2 paths"),
         ("<child{3,2}>", 7, "larger number"),
-        ("<(child{200}){200}>", 14, "limit of 10,000"),
+        ("<(child{200}){200}>", 2, "limit of 10,000"),
         ('lemma in file("absent.txt")', 15, "no file absent.txt"),
         ("!" * 5000 + "X", 100, "limit of 100 levels"),
     ],

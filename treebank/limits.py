@@ -7,7 +7,7 @@ MALFORMED_LINES = 100_000  # of one kind, in one shard
 FORMULA_DEPTH = 100
 # On one page, unless a limit says otherwise. A browser labours over more.
 DIAGRAMS = 1000
-PATH_REPEATS = 10_000
+PATH_STEPS = 10_000
 # Word combinations that one formula may try in one shard, and hold at a time.
 COMBINATIONS = 2_000_000_000
 TABLE_ROWS = 2_000_000
