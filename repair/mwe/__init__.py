@@ -1,0 +1,1 @@
+"""Multiword expressions: lexicons, tagging, learning, scoring and ranking."""
