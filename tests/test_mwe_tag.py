@@ -192,6 +192,7 @@ def test_a_bad_lexicon_is_refused_with_its_line(tag, tmp_path, lexicon, message)
 
 def test_warnings_and_guards(tag, tmp_path):
     assert "lexicon.tsv:2: a single word" in tag("an modh\nmodh\n").err
+    assert "did you mean flexibility?" in tag("GA\tFlexiblity\na b\tfixed").err
     assert "has no entries" in tag("").err
     assert "one of the inputs" in tag("a b", "-o", "lexicon.tsv").err
     assert "no column is called EN" in tag("a b", "--column", "EN").err

@@ -92,7 +92,7 @@ class Index:
                 groups[FIXED if flexibility == FIXED else SEMI_FIXED, ""].append(number)
             else:
                 lone.append(lexicon.sheet.lines[number])
-        self.warnings = [] if entries else [f"{lexicon.file} has no entries"]
+        self.warnings = list(lexicon.warnings)
         if lone:
             self.warnings.append(
                 f"{lexicon.file}:{lone[0]}: a single word with no category is no expression; "

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple, Self
 
 from arcwise.logic.errors import did_you_mean
@@ -112,6 +113,13 @@ class Lexicon:
                 self.entries.append(_entry(expression, category, own or flexibility, link))
             except ValueError as error:
                 raise ReadError(file, line, str(error)) from None
+        self.warnings = [] if self.entries else [f"{file} has no entries"]
+        self.warnings += [
+            f"{file}: the column {slip} has no effect; did you mean {name}?"
+            for name in COLUMNS[1:]
+            if name not in names
+            for slip in get_close_matches(name, names, cutoff=0.8)
+        ]
 
     @classmethod
     def read(
