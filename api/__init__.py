@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from arcwise.bank import Treebank as Treebank
     from arcwise.bank import load as load
     from arcwise.converting import convert as convert
+    from arcwise.expressions import ExpressionScores as ExpressionScores
+    from arcwise.expressions import Lexicon as Lexicon
+    from arcwise.expressions import find_expressions as find_expressions
+    from arcwise.expressions import learn_lexicon as learn_lexicon
+    from arcwise.expressions import rank_expressions as rank_expressions
+    from arcwise.expressions import score_expressions as score_expressions
+    from arcwise.expressions import tag_expressions as tag_expressions
     from arcwise.logic.errors import FormulaError as FormulaError
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
@@ -32,6 +39,15 @@ if TYPE_CHECKING:
 _HOMES = {
     "bank": ("Treebank", "load"),
     "converting": ("convert",),
+    "expressions": (
+        "ExpressionScores",
+        "Lexicon",
+        "find_expressions",
+        "learn_lexicon",
+        "rank_expressions",
+        "score_expressions",
+        "tag_expressions",
+    ),
     "logic.errors": ("FormulaError",),
     "matches": ("Match", "Matches"),
     "query.frequencies": ("Frequencies",),

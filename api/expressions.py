@@ -3,8 +3,8 @@
 import warnings
 from typing import TYPE_CHECKING
 
-from arcwise.bank import FilePath, RuleSource, Treebank
-from arcwise.query.rules import Rules
+from arcwise.bank import FilePath, Treebank
+from arcwise.query.rules import Rules, RuleSource
 from arcwise.repair.mwe import ranking
 from arcwise.repair.mwe.cupt import declared_once
 from arcwise.repair.mwe.index import Index

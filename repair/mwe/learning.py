@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.logic.builder import Definitions
-from arcwise.logic.lexicon import TAGS
 from arcwise.repair.mwe.cupt import Annotation, annotated, read_annotation
 from arcwise.repair.mwe.index import Index
 from arcwise.repair.mwe.lexicon import (
@@ -28,6 +27,7 @@ from arcwise.treebank.arrays import Ints, offsets, where
 from arcwise.treebank.column import ABSENT
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.shard import Shard
+from arcwise.treebank.universal import TAGS
 
 # An entry raises F if it is right more often than half of F, which is near 0.5 here.
 MIN_PRECISION = 0.25

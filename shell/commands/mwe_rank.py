@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
         else:
             output.data(exports.joined_tables([exports.table(frame, kind)], kind))
     # Only a formula that was typed can hold a slip.
-    for warning in totals.warnings() if options.formula and query.text else ():
-        tell(warning, "warning")
+    if options.formula and query.text:
+        totals.report(tell)
     report_skipped(corpus)
     return 0
