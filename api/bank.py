@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from arcwise.matches import Matches
 from arcwise.query.display import counted
-from arcwise.query.explain import Explanation, first_located, locate, subject
+from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.hits import Query
 from arcwise.query.inventory import Inventory
 from arcwise.query.rules import Rules, RuleSource
@@ -123,7 +123,7 @@ class Treebank:
     def explain(self, formula: str, at: str, *, rules: RuleSource | None = None) -> Explanation:
         """Why a formula or a check's finding holds at `SENT_ID:WORD` or `FILE:LINE`, or not."""
         query = subject(formula, self.columns, self._rules(rules) if rules else Rules())
-        return Explanation(first_located((locate(query, at, shard) for shard in self.shards), at))
+        return Explanation(only_located((locate(query, at, shard) for shard in self.shards), at))
 
     def stats(self, *by: str, where: str = "*", rules: RuleSource | None = None) -> Stats:
         matches = self.query(where, rules=rules)

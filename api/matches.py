@@ -107,8 +107,12 @@ class Matches(Sequence[Match]):
 
     def why_none(self) -> str | None:
         """If there are no matches, which conjunct left none."""
-        counts = (survivors(self.query, Checker(hits.shard)) for hits in self.parts)
-        return None if len(self) else emptied(self.query, sum(counts, Counter[int]()))
+        shards = [hits.shard for hits in self.parts]
+        if len(self) or any(self.query.run_all(shards)):
+            return None  # Then a slice or a sample left none.
+        return emptied(
+            self.query, sum((survivors(self.query, Checker(s)) for s in shards), Counter[int]())
+        )
 
     def write(
         self,

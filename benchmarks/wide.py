@@ -59,7 +59,8 @@ def in_process(corpus):
     yield "API: load", seconds
     for formula in OPERATORS:
         yield f"API: `{formula}`", timed(lambda formula=formula: bank.query(formula))[0]
-    matches, place = bank.query(FORMULA), f"{bank[-1].id}:1"
+    matches = bank.query(FORMULA)
+    place = f"{corpus}:{matches[-1].line}"
     calls = {
         "by": lambda: matches.by("lemma"),
         "to_frame": matches.to_frame,

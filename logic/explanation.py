@@ -106,7 +106,11 @@ class Explainer:
                     for name in way
                     if name not in names and name in parts[count].free
                 ]
-                choice = f", with {' and '.join(chosen)} or any other choice" if chosen else ""
+                choice = (
+                    f", with {' and '.join(chosen)} or any other choice that meets the parts before"
+                    if chosen
+                    else ""
+                )
                 return f"part {count + 1} fails at {word}{choice}", here(parts[count], bound=way)
             case s.Or(parts):
                 true = [part for part in parts if self._holds(part, node, names)]

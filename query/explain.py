@@ -1,6 +1,7 @@
 """An explanation laid out for reading, and which conjunct emptied a query."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -91,8 +92,10 @@ def locate(query: Query, place: str, shard: Shard, *, needs_word: bool = True) -
     if len(whole) and not len(sentences):
         if needs_word:
             raise ArcwiseError(f"say which word: {place}:1 is the first")
-        return detached(Hits(query, shard, shard.graph.sentence_start[whole[:1]]))
+        return detached(Hits(query, shard, shard.graph.sentence_start[whole[:2]]))
     if len(sentences):
+        if len(sentences) > 1:
+            return detached(Hits(query, shard, shard.graph.sentence_start[sentences[:2]]))
         nodes = where((shard.graph.sentence == sentences[0]) & attributes.text("id").equal_to(word))
         if not len(nodes):
             raise ArcwiseError(
@@ -107,8 +110,17 @@ def locate(query: Query, place: str, shard: Shard, *, needs_word: bool = True) -
     return None
 
 
-def first_located(found: Iterable[Hits | None], place: str) -> Hits:
-    for hits in found:
-        if hits:
-            return hits
-    raise ArcwiseError(f"there is nothing at {place}; write SENT_ID:WORD, or FILE:LINE")
+def only_located(found: Iterable[Hits | None], place: str) -> Hits:
+    parts = list(islice(filter(None, found), 2))
+    places = [
+        f"{file}:{line}"
+        for hits in parts
+        for file, line in zip(hits.files.texts(), hits.line_numbers, strict=True)
+    ]
+    if not places:
+        raise ArcwiseError(f"there is nothing at {place}; write SENT_ID:WORD, or FILE:LINE")
+    if places[1:]:
+        raise ArcwiseError(
+            f"several sentences have that id; use FILE:LINE, as in {places[0]} or {places[1]}"
+        )
+    return parts[0]

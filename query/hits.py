@@ -11,6 +11,7 @@ from arcwise.logic import terms
 from arcwise.logic.atoms import whole_value
 from arcwise.logic.builder import Definitions, Key, parse_formula, parse_keys
 from arcwise.logic.checker import Checker
+from arcwise.logic.printer import printed
 from arcwise.logic.simplify import conjuncts, simplify
 from arcwise.logic.tables import Points
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
@@ -73,7 +74,9 @@ class Query:
 
     def narrowed(self, formula: str) -> "Query":
         # A comment runs to the end of its line.
-        first, second = (text + "\n" * ("#" in text) for text in (self.text, formula))
+        first, second = (
+            text + "\n" * ("#" in text) for text in (self.text or printed(self.written), formula)
+        )
         return Query(
             f"({first}) & ({second})", self.columns, self.defined, empty_nodes=self.empty_nodes
         )

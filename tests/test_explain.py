@@ -65,3 +65,13 @@ def test_bad_places(cli, place, cause):
 def test_emptied_across_shards(cli, small_shards):
     err = cli("query", "VERB & <iobj> & Tense=Pres & root", EXAMPLES).err
     assert err == "no match: VERB & <iobj> has 1 match, and Tense=Pres holds at none of them\n"
+
+
+def test_an_id_that_stands_twice_is_not_guessed(cli):
+    assert (
+        "<stdin>:6 or <stdin>:" in cli("draw", "--at", "en-01", stdin=ENGLISH.read_bytes() * 2).err
+    )
+
+
+def test_no_conjunct_is_blamed_for_a_slice():
+    assert arcwise.load(ENGLISH).query("VERB & <obj>")[:2].where("lemma=like").why_none() is None

@@ -39,6 +39,8 @@ def scope():
         ("sent.genre=", ["story", "talk", "news"]),
         ("VERB ", ["and", "in", "or"]),
         ("VERB ) ", []),
+        ("form=\"a'", ['"a\'"']),
+        (".draw gd-0", ["gd-01", "gd-02"]),
         ("rep", ["repair", "repeat"]),
         ('check a "b" ne', ["never"]),
         ('repair a "b" when x:* do att', ["attach"]),
@@ -118,6 +120,7 @@ def test_redefining_and_saving(script, cli, tmp_path):
 def test_nothing_is_written_unasked(script, tmp_path):
     assert "not saved" in script(RELABEL).err
     assert "unsaved edits" in script(RELABEL, ".load t.conllu").err
+    assert "exists" in script(".write new.conllu", "VERB", ".export new.conllu").err
     assert "part of the treebank" in script("VERB", ".export! t.conllu").err
     assert (tmp_path / "t.conllu").read_bytes() == ENGLISH.read_bytes()
     assert script(RELABEL, ".write", ".undo", ".write").status == 0
@@ -178,3 +181,12 @@ def test_repair_undo_write(terminal, tmp_path):
     shell.enter(".write", "has changed on disk")
     shell.type("\x04", "saving the edits? [y/N]", 2)
     assert (shell.leave("y\r"), file.read_bytes()) == (0, b"# changed elsewhere\n")
+
+
+def test_the_last_result_follows_checks_and_repairs(script):
+    assert "total      1" in script("NOUN", 'check c "m" never lemma=ferry', ".by lemma").out
+    assert "[[us]]" in script("deprel=obj", RELABEL, "& lemma=we", ".quit!").out
+
+
+def test_a_redefinition_may_use_later_names(script):
+    assert "20 matches" in script("let n = NOUN", "let m = VERB", "let n = m", "n").out

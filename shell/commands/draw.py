@@ -3,7 +3,7 @@
 from argparse import Namespace
 from functools import partial
 
-from arcwise.query.explain import first_located, locate
+from arcwise.query.explain import locate, only_located
 from arcwise.query.hits import Query
 from arcwise.query.output import DRAWINGS
 from arcwise.query.pictures.drawings import cards, drawn
@@ -13,7 +13,7 @@ from arcwise.shell.terminal import output_to
 
 def run(options: Namespace) -> int:
     kind, corpus = chosen_format(options, DRAWINGS).replace("text", "tree"), open_corpus(options)
-    at = first_located(
+    at = only_located(
         read_through(corpus, partial(locate, Query("*"), options.at, needs_word=False)), options.at
     )
     marked = at.sent_ids.texts() != [options.at]

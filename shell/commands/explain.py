@@ -5,7 +5,7 @@ from argparse import Namespace
 from functools import partial
 
 from arcwise.logic.lexicon import FACTS
-from arcwise.query.explain import Explanation, first_located, locate, subject
+from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.rules import Rules
 from arcwise.shell.reading import open_corpus, read_through
 from arcwise.shell.settings import apply_settings
@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
     rules = Rules(*options.rules or (["ud"] if may_be_check else []))
     rules.require(corpus.attributes)
     query = subject(options.formula, corpus.attributes, rules)
-    at = first_located(read_through(corpus, partial(locate, query, options.at)), options.at)
+    at = only_located(read_through(corpus, partial(locate, query, options.at)), options.at)
     with output_to(options.output, corpus.paths) as output:
         output.lines(Explanation(at).lines(output.colour))
     return 0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arcwise.logic.errors import did_you_mean
 from arcwise.query.display import counted, table
-from arcwise.query.explain import Explanation, first_located, locate, subject
+from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.hits import Hits, Query
 from arcwise.query.output import DRAWINGS
 from arcwise.query.pictures.drawings import cards, drawn
@@ -34,6 +34,7 @@ class Command(NamedTuple):
 COMMANDS: dict[str, Command] = {}
 Runner = Callable[[Session, str, bool], None]
 
+_WITHOUT_DATA = (".help", ".load", ".rules", ".save", ".quit", ".more", ".page")
 _INTRODUCTION = """\
 Type a formula to find the words at which it holds. Tab completes.
 
@@ -68,6 +69,8 @@ def execute(session: Session, text: str) -> bool:
                 raise ArcwiseError(
                     f"there is no command {name}{did_you_mean(name, COMMANDS) or '; see .help'}"
                 )
+            if name not in _WITHOUT_DATA:
+                session.require_treebank()
             COMMANDS[name].run(session, rest.strip(), bool(force))
         elif text.strip() in ("help", "?", "quit", "exit"):
             return execute(session, ".quit" if text.strip() in ("quit", "exit") else ".help")
@@ -103,13 +106,12 @@ def _target(session: Session, words: list[str], force: bool) -> str:
     path = words[0]
     if any(os.path.realpath(path) == os.path.realpath(file) for file in session.versions):
         raise ArcwiseError(f"{path} is part of the treebank; .write alone saves changes to it")
-    if os.path.exists(path) and not force and os.path.realpath(path) not in session.written_here:
+    if os.path.exists(path) and not force:
         raise ArcwiseError(f"{path} exists; to replace it, put ! after the command's name")
-    session.written_here.add(os.path.realpath(path))
     return path
 
 
-def _place(session: Session, text: str) -> Hits:
+def _place(session: Session, text: str, *, needs_word: bool = False) -> Hits:
     """A match by its number, or any word by its place."""
     if re.fullmatch(r"[0-9]{0,12}", text) and (session.matches is not None or not text):
         matches, number = (
@@ -117,10 +119,11 @@ def _place(session: Session, text: str) -> Hits:
             int(text or 1 + session.page * session.page_size * (not session.listing)),
         )
         if not 1 <= number <= len(matches):
-            raise ArcwiseError(f"there is no match {number}; there are {len(matches):,}")
+            raise ArcwiseError(f"there is no match {number}; the last is {len(matches):,}")
         return next(filter(len, matches[number - 1 : number].parts))
-    return first_located(
-        (locate(Query("*"), text, shard, needs_word=False) for shard in session.bank.shards), text
+    return only_located(
+        (locate(Query("*"), text, shard, needs_word=needs_word) for shard in session.bank.shards),
+        text,
     )
 
 
@@ -182,9 +185,11 @@ def _page(session: Session, text: str, _: bool) -> None:
 @command("formula")
 def _where(session: Session, text: str, _: bool) -> None:
     """.where FORMULA
-    Narrow the last result; so does a line that starts with &
+    Narrow the last result, as a leading & does
     .where Tense=Past
     """
+    if not text:
+        raise ArcwiseError("give a formula, as in .where Tense=Past")
     session.ask(f"& {text}")
 
 
@@ -200,7 +205,7 @@ def _by(session: Session, text: str, _: bool) -> None:
 @command("file")
 def _draw(session: Session, text: str, force: bool) -> None:
     """.draw [N | SENT_ID] [enhanced] [FILE]
-    Draw a match or a sentence, here or in a .svg, .tex or .html file
+    Draw it here, or as .svg, .tex or .html
     .draw 2 enhanced tree.svg
     """
     words = [word for word in _words(text) if word != "enhanced"]
@@ -210,6 +215,10 @@ def _draw(session: Session, text: str, force: bool) -> None:
         else "tree"
     )
     path = None if kind == "tree" else _target(session, [words.pop()], force)
+    if words[1:]:
+        raise ArcwiseError(
+            "give one match or sentence, and perhaps a file ending in .svg, .tex or .html"
+        )
     place = " ".join(words)
     at = _place(session, place)
     found = cards(
@@ -224,12 +233,12 @@ def _draw(session: Session, text: str, force: bool) -> None:
 
 @command("formula")
 def _explain(session: Session, text: str, _: bool) -> None:
-    """.explain [N | SENT_ID:WORD] [FORMULA | CHECK]
-    Say why the last formula, or this one, holds there or not
+    """.explain [N | ID:WORD] [FORMULA]
+    Say why it holds there, or why not
     .explain en-01:3 VERB & !<obj>
     """
     place, formula = [*text.split(None, 1), "", ""][:2]
-    at = _place(session, place)
+    at = _place(session, place, needs_word=True)
     query = (
         subject(formula, session.bank.columns, session.rules) if formula else session.last().query
     )
@@ -239,7 +248,7 @@ def _explain(session: Session, text: str, _: bool) -> None:
 @command("file")
 def _export(session: Session, text: str, force: bool) -> None:
     """.export FILE [KEY,...]
-    Write the last result as .csv, .tsv, .json, .conllu, .html, ...
+    Write the last result: .csv, .conllu, ...
     .export verbs.csv lemma,Tense
     """
     matches, (file, keys) = (
@@ -310,7 +319,7 @@ def _chosen_rules(session: Session, text: str) -> Rules:
 @command("rules")
 def _check(session: Session, text: str, _: bool) -> None:
     """.check [RULE | PACK | FILE]...
-    Run checks; by default those defined here, or else ud
+    Run checks: by default your own, or else ud
     .check tree
     """
     session.check(_chosen_rules(session, text if text or session.rules.checks else "ud"))
@@ -319,7 +328,7 @@ def _check(session: Session, text: str, _: bool) -> None:
 @command("rules")
 def _repair(session: Session, text: str, _: bool) -> None:
     """.repair [RULE | PACK | FILE]...
-    Apply repairs in memory; by default those defined here
+    Apply repairs in memory: by default your own
     .repair tidy
     """
     session.repair(_chosen_rules(session, text))
@@ -336,11 +345,12 @@ def _undo(session: Session, *_: object) -> None:
 @command("file")
 def _write(session: Session, text: str, force: bool) -> None:
     """.write [FILE]
-    Save the edits to the treebank's own files, or all of it to another
+    Save the edits, in place or to a new file
     .write repaired.conllu
     """
     if not text:
         return session.write()
+    format_named_by(_words(text)[0], ["conllu"])
     session.bank.write(path := _target(session, _words(text), force))
     session.copied = session.bank
     return session.say(f"wrote {path}")
@@ -357,7 +367,7 @@ def _rules(session: Session, *_: object) -> None:
 @command("file")
 def _save(session: Session, text: str, force: bool) -> None:
     """.save FILE
-    Save what has been defined as a rule file, for arcwise check
+    Save what is defined as a rule file
     .save house.rules
     """
     if not session.statements:

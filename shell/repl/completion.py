@@ -59,6 +59,10 @@ def complete(text: str, scope: Scope) -> list[Suggestion]:
             return _fitting(
                 ((name[1:], command.summary) for name, command in COMMANDS.items()), last
             )
+        if dotted[1] == ".draw" and last and last == rest and not last.isdecimal():
+            return _fitting(
+                ((sent_id, "") for sent_id, _ in scope.inventory.values("sent.id")), last
+            )
         rules = [
             *((name, "pack") for name in pack_names()),
             *((name, "rule") for name in scope.rules.by_name),
@@ -114,14 +118,17 @@ def _counted(ranked: Ranked, partial: str = "", prefix: str = "") -> Offers:
 
 
 def _in_formula(text: str, start: str, scope: Scope) -> list[Suggestion]:
+    if text.count('"') % 2:
+        before, _, typed = text.rpartition('"')
+        key = _compared_key(scanned(before, start)[0])
+        offers = _fitting(_counted(scope.inventory.values(key), typed) if key else (), typed)
+        return [offer._replace(replaces=len(typed) + 1) for offer in offers]
     found = _PARTIAL.search(text[-200:])
     partial = found[0] if found else ""
     tokens, expected = scanned(text[: len(text) - len(partial)], start)
     if "KEY" in expected and ":" in partial:  # `x:NO` is a name and then a formula.
         partial = partial.rpartition(":")[2]
         tokens, expected = scanned(text[: len(text) - len(partial)], start)
-    if '"' in text and text.count('"') % 2:
-        return []
     binders = (str(a) for a, b in pairwise(tokens) if b in (":", ".") and a.type in ("KEY", "NAME"))
     return _fitting(
         _offers(tokens, expected, partial, scope._replace(names=[*scope.names, *binders])), partial

@@ -9,7 +9,7 @@ from time import perf_counter
 from arcwise.bank import Treebank, indexed
 from arcwise.logic.errors import FormulaError, Text
 from arcwise.logic.parser import STATEMENTS, parse_tree
-from arcwise.logic.rules import Check, Repair
+from arcwise.logic.rules import Check, Repair, Rule
 from arcwise.matches import Matches
 from arcwise.query.concordance import CONTEXT, concordance
 from arcwise.query.display import counted, inert, paint
@@ -53,7 +53,6 @@ class Session:
         self.listing: list[str] = []  # what is being paged, if not the matches
         self.statements: dict[str, str] = {}
         self.rules = self._given_rules = Rules(*options.rules or ())
-        self.written_here: set[str] = set()
         self.copied: Treebank | None = None  # as last written to another file
         self.is_over = self.drops_edits = False
 
@@ -82,9 +81,12 @@ class Session:
             raise ArcwiseError("there is no result yet; type a formula first, such as VERB & <obj>")
         return self.matches
 
-    def ask(self, formula: str) -> None:
+    def require_treebank(self) -> None:
         if not self.bank.word_count:
             raise ArcwiseError("no treebank is loaded; use .load PATH")
+
+    def ask(self, formula: str) -> None:
+        self.require_treebank()
         started, query = perf_counter(), self.parsed(formula)
         self.matches, self.listing = self.bank.run(query), []
         self.say(f"{counted(len(self.matches), 'match')} ({_since(started)})")
@@ -141,15 +143,13 @@ class Session:
             if named
             else text.strip()
         )
-        statements, rules = self.statements | {key: text.strip()}, self._given_rules
-        new = []
-        for statement_key, statement in statements.items():
-            known, rules = rules.by_name, rules.extended(statement)
-            new += [
-                rule
-                for name, rule in rules.by_name.items()
-                if name not in known and statement_key == key
-            ]
+        statements = self.statements | {key: text.strip()}
+        try:
+            rules, new = self._built(statements, key)
+        except FormulaError:
+            # It may use what was defined after the statement that it replaces.
+            statements[key] = statements.pop(key)
+            rules, new = self._built(statements, key)
         rules.require(self.bank.columns)
         for warning in rules.warnings[len(self.rules.warnings) :]:
             tell(warning, "warning")
@@ -162,11 +162,26 @@ class Session:
         if not runs:
             self.say(f"defined {named[2]}" if named else f"loaded {counted(len(new), 'rule')}")
 
+    def _built(self, statements: dict[str, str], latest: str) -> tuple[Rules, list[Rule]]:
+        """All the rules, and those that the latest statement gave."""
+        rules, new = self._given_rules, []
+        for key, statement in statements.items():
+            known, rules = rules.by_name, rules.extended(statement)
+            new += [
+                rule for name, rule in rules.by_name.items() if name not in known and key == latest
+            ]
+        return rules, new
+
     def check(self, rules: Rules) -> None:
         from arcwise.query.reports import Report, text
 
         report = Report(self.bank.check(rules), rules.checks, self.output.colour)
         self.list_out(text(report))
+        # One check's findings can be drawn, grouped and explained like any result.
+        violation = rules.checks[0].violation if len(rules.checks) == 1 else None
+        self.matches = (
+            self.bank.run(Query(violation, self.bank.columns, rules.defined)) if violation else None
+        )
         self.say(report.totals())
 
     def repair(self, rules: Rules) -> None:
@@ -178,12 +193,19 @@ class Session:
             self.say(f"{sentence.sent_id}: {skip.rule} passed over word {skip.word}: {skip.reason}")
         if changed:
             self.earlier.append(self.bank)
-            self.bank, self.matches = repaired, None
+            self._move_to(repaired)
         outcome = (
             f"changed {counted(len(changed), 'sentence')}"
             + " in memory; .undo takes it back, .write saves it" * bool(changed)
         )
         self.say(outcome + f"; {len(skips):,} passed over" * bool(skips))
+
+    def _move_to(self, bank: Treebank) -> None:
+        """The last result follows, by asking its question again."""
+        self.bank, self.matches = (
+            bank,
+            None if self.matches is None else bank.run(self.matches.query),
+        )
 
     def unsaved_files(self) -> set[str]:
         pairs = (
@@ -215,7 +237,8 @@ class Session:
         if not self.earlier:
             raise ArcwiseError("there is nothing to undo")
         names = {edit.rule for sentence in self.bank.rewritten for edit in sentence.edits}
-        self.bank, self.matches, self.listing = self.earlier.pop(), None, []
+        self._move_to(self.earlier.pop())
+        self.listing = []
         self.say(f"undid {', '.join(sorted(names))}")
 
 
