@@ -40,7 +40,7 @@ def scope():
         ("VERB ", ["and", "in", "or"]),
         ("VERB ) ", []),
         ("form=\"a'", ['"a\'"']),
-        (".draw gd-0", ["gd-01", "gd-02"]),
+        (".draw gd-03", ["gd-03"]),
         ("rep", ["repair", "repeat"]),
         ('check a "b" ne', ["never"]),
         ('repair a "b" when x:* do att', ["attach"]),
