@@ -1,0 +1,1 @@
+"""Makes one parse of several."""

@@ -1,0 +1,1 @@
+"""A second-stage labeller of dependency relations."""

@@ -1,0 +1,128 @@
+"""Trains a labeller by averaged MIRA (Crammer and Singer 2003; McDonald 2006)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arcwise.repair.labelling.features import Features, hashed
+from arcwise.repair.labelling.model import MARGIN, Labeller
+from arcwise.repair.labelling.templates import (
+    DEFAULT_TEMPLATES,
+    Template,
+    expanded,
+    feature_query,
+    read_templates,
+)
+from arcwise.repair.rehanging import Progress, unwatched
+from arcwise.repair.words import NO_HEAD
+from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, where
+from arcwise.treebank.column import stacked
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.shard import Shard
+
+EPOCHS = 8
+# The words of a batch are scored with the same weights, which makes a step one array operation.
+_BATCH_WORDS = 32
+# Each step hides this share of the features, so that no label rests on a few that a parser's
+# errors could take away.
+_DROPOUT = 0.3
+_LEAST_COUNT = 2
+_LARGEST_STEP = 1.0
+
+
+def train(
+    shards: Sequence[Shard],
+    *,
+    formulas: Sequence[str] = (),
+    templates: str | None = None,
+    epochs: int | None = None,
+    progress: Progress = unwatched,
+) -> Labeller:
+    """Learns from the words that have a head and a relation. `templates` names a file."""
+    lines, queries = read_templates(templates or DEFAULT_TEMPLATES), [*map(feature_query, formulas)]
+    if epochs is not None and epochs < 1:
+        raise ArcwiseError("training takes one epoch or more")
+    parts, given, at_root = [], [], []
+    for shard in shards:
+        relations, features = shard.attributes.text("deprel"), Features(shard, queries)
+        features.labels = hashed(relations.vocabulary.values).take(relations.codes)
+        features.labels[relations.codes == 0] = 0
+        words = where(
+            (relations.codes[: shard.graph.word_count] != 0) & (shard.structure.head != NO_HEAD)
+        )
+        parts.append((features, shard.graph.word_count, words))
+        given.append(relations.take(words))
+        at_root.append(shard.graph.is_root.take(words))
+    if not sum(map(len, at_root)):
+        raise ArcwiseError("there is no word with a head and a relation to learn from")
+    labels, answers = np.unique(np.array(stacked(given).texts(), object), return_inverse=True)
+    is_root = np.concatenate(at_root).astype(np.intp)
+    allowed = np.zeros((2, len(labels)), bool)
+    allowed[is_root, answers] = True
+    allowed[~allowed.any(1)] = True
+
+    keys, rows = _numbered(parts, expanded(lines, len(queries)))
+    weights = _averaged(rows, answers, allowed[is_root], epochs or EPOCHS, progress)[1:]
+    weights = np.clip(np.rint(weights * MARGIN), -32767, 32767).astype(np.int16)
+    kept = where(weights.any(1))
+    keys, firsts = np.unique(keys.take(kept), return_index=True)
+    return Labeller(labels.tolist(), allowed, lines, list(formulas), keys, weights[kept[firsts]])
+
+
+def _numbered(
+    parts: Sequence[tuple[Features, int, Ints]], templates: Sequence[Template]
+) -> tuple[Ints, Ints]:
+    """The keys that recur, and for each word its features' numbers, from 1; 0 fills the gaps."""
+    keys, columns, total = [], [], 1
+    for template in templates:
+        blocks = []
+        for features, count, words in parts:
+            strips = list(features.strips(template))
+            block = np.zeros((len(strips), count), np.uint64)
+            for row, (owners, found) in zip(block, strips, strict=True):
+                row[owners] = found
+            blocks.append(block[:, words])
+        cells = np.hstack(blocks)
+        distinct, codes, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        recurs = (counts >= _LEAST_COUNT) & (distinct != 0)
+        numbers = ((np.cumsum(recurs) + total - 1) * recurs).astype(np.int32)
+        columns.append(numbers.take(codes).reshape(cells.shape))
+        keys.append(distinct[recurs])
+        total += len(keys[-1])
+    return np.concatenate(keys), np.ascontiguousarray(np.vstack(columns).T)
+
+
+def _averaged(rows: Ints, answers: Ints, allowed: Mask, epochs: int, progress: Progress) -> Floats:
+    """Each update is the least that puts the right label a margin above its strongest rival."""
+    labels = allowed.shape[1]
+    weights, delays = np.zeros((2, int(rows.max()) + 1, labels), np.float32)
+    barred = np.where(allowed, np.float32(0), np.float32(-np.inf))
+    steps, step = epochs * -(-len(rows) // _BATCH_WORDS), 0
+    # NumPy's own generators may change from release to release.
+    noise = mixed(np.arange(1, 4096 * rows.shape[1] + 1, dtype=np.uint64)).reshape(4096, -1)
+    shown = noise % np.uint64(1000) >= 1000 * _DROPOUT
+    for epoch in range(epochs):
+        draws = mixed(np.arange(len(rows), dtype=np.uint64) + np.uint64(epoch * len(rows)))
+        order, masks = np.argsort(draws), (draws % np.uint64(len(shown))).astype(np.intp)
+        for start in range(0, len(rows), _BATCH_WORDS):
+            batch = order[start : start + _BATCH_WORDS]
+            active, right = rows[batch] * shown[masks[batch]], answers[batch]
+            scores, each = weights.take(active.T, 0).sum(0) + barred[batch], np.arange(len(batch))
+            loss = 1 - scores[each, right]
+            scores[each, right] = -np.inf
+            loss += scores.max(1)
+            word, slot = np.nonzero(active * (loss > 0)[:, None])
+            size = np.minimum(loss[word] / (2 * np.bincount(word)[word]), _LARGEST_STEP).astype(
+                np.float32
+            )
+            first = active[word, slot].astype(np.intp) * labels
+            cells = np.concatenate([first + right[word], first + scores.argmax(1)[word]])
+            change = np.concatenate([size, -size])
+            np.add.at(weights.ravel(), cells, change)
+            np.add.at(delays.ravel(), cells, change * np.float32(step / steps))
+            step += 1
+            if step % 256 == 0:
+                progress(step, steps)
+    weights -= delays
+    averaged: Floats = weights
+    return averaged

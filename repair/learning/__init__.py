@@ -1,0 +1,1 @@
+"""Learns repairs from a parser's errors."""
