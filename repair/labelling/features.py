@@ -111,13 +111,10 @@ class Features:
 
     def _step(self, step: str) -> Ints:
         graph, head, (children, _) = self._graph, self._head, self._children
-        if plain := {
-            HEAD: [head],
-            "G": [head.take(head)],
-            "p": [graph.prev],
-            "f": [graph.next],
-        }.get(step):
-            return plain[0]
+        if step in (HEAD, "G"):
+            return head if step == HEAD else head.take(head)
+        if step in "pf":
+            return graph.prev if step == "p" else graph.next
         target = np.full(graph.size, graph.nowhere)
         if step in "lr":
             later = where(~run_starts(head.take(children)))

@@ -23,11 +23,7 @@ from arcwise.treebank.shard import Shard
 EPOCHS = 8
 # The words of a batch are scored with the same weights, which makes a step one array operation.
 _BATCH_WORDS = 32
-# Each step hides this share of the features, so that no label rests on a few that a parser's
-# errors could take away.
-_DROPOUT = 0.3
 _LEAST_COUNT = 2
-_LARGEST_STEP = 1.0
 
 
 def train(
@@ -98,23 +94,18 @@ def _averaged(rows: Ints, answers: Ints, allowed: Mask, epochs: int, progress: P
     weights, delays = np.zeros((2, int(rows.max()) + 1, labels), np.float32)
     barred = np.where(allowed, np.float32(0), np.float32(-np.inf))
     steps, step = epochs * -(-len(rows) // _BATCH_WORDS), 0
-    # NumPy's own generators may change from release to release.
-    noise = mixed(np.arange(1, 4096 * rows.shape[1] + 1, dtype=np.uint64)).reshape(4096, -1)
-    shown = noise % np.uint64(1000) >= 1000 * _DROPOUT
     for epoch in range(epochs):
-        draws = mixed(np.arange(len(rows), dtype=np.uint64) + np.uint64(epoch * len(rows)))
-        order, masks = np.argsort(draws), (draws % np.uint64(len(shown))).astype(np.intp)
+        # NumPy's own shuffles may change from release to release.
+        order = np.argsort(mixed(np.arange(len(rows), dtype=np.uint64) + epoch * len(rows)))
         for start in range(0, len(rows), _BATCH_WORDS):
             batch = order[start : start + _BATCH_WORDS]
-            active, right = rows[batch] * shown[masks[batch]], answers[batch]
+            active, right = rows[batch], answers[batch]
             scores, each = weights.take(active.T, 0).sum(0) + barred[batch], np.arange(len(batch))
             loss = 1 - scores[each, right]
             scores[each, right] = -np.inf
             loss += scores.max(1)
             word, slot = np.nonzero(active * (loss > 0)[:, None])
-            size = np.minimum(loss[word] / (2 * np.bincount(word)[word]), _LARGEST_STEP).astype(
-                np.float32
-            )
+            size = (loss[word] / (2 * np.bincount(word)[word])).astype(np.float32)
             first = active[word, slot].astype(np.intp) * labels
             cells = np.concatenate([first + right[word], first + scores.argmax(1)[word]])
             change = np.concatenate([size, -size])

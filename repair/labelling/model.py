@@ -27,7 +27,7 @@ from arcwise.treebank.shard import Shard
 FORMAT, VERSION = "arcwise labeller", 1
 # The stored weight that equals MIRA's margin.
 MARGIN = 4096
-TRUST = 0.5
+TRUST = 0.25
 _NEVER = -(1 << 30)
 _CHUNK_WORDS = 256
 _LAST_KEY = np.iinfo(np.uint64).max

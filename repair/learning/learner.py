@@ -109,4 +109,5 @@ def _example(before: Parse, after: Parse, fixed: Ints) -> str:
         max(int(graph.first_word[word]), word - _EXAMPLE_WORDS),
         min(int(graph.sentence_stop[word]), word + _EXAMPLE_WORDS + 1),
     )
-    return f"In {sent_id[:80]!r}, {context}:\n# {quoted(word, word + 1)} was {', and is now '.join(arcs())}."
+    old, new = arcs()
+    return f"In {sent_id[:80]!r}, {context}:\n# {quoted(word, word + 1)} was {old}, now {new}."

@@ -76,11 +76,13 @@ def learn(
     data = b"".join(as_one_stream(pieces))
     shard = Shard([pieces[0]._replace(size=len(data), data=data)])
     graph, folds = shard.graph, FOLDS if folds is None else folds
-    if folds < 2 or graph.sentence_count < folds or not len(gold.head):
+    if folds < 2 or graph.sentence_count < folds:
         raise ArcwiseError(
             "cross-validation needs 2 folds or more, and a sentence for each; "
             f"here are {counted(folds, 'fold')} and {counted(graph.sentence_count, 'sentence')}"
         )
+    if not len(gold.head):
+        raise ArcwiseError("the gold treebank has no words")
     parse = Parse(shard, Answers.of(gold, Words.joined(Words.of(part, ()) for part in parsed)))
     # A fold is a stretch of text, since neighbouring sentences share words and habits.
     fold = graph.sentence_start[:-1] * folds // graph.word_count

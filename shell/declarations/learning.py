@@ -58,7 +58,7 @@ def _apply(parser: Parser) -> None:
         "--trust",
         type=float,
         metavar="X",
-        help="how much the input's own labels count; 0 ignores them (default: 0.5)",
+        help="how much the input's own labels count; 0 ignores them (default: 0.25)",
     )
     parser.add_argument("-i", "--in-place", action="store_true", help="replace the files")
     add_output(parser)
