@@ -103,11 +103,14 @@ def _averaged(rows: Ints, answers: Ints, allowed: Mask, epochs: int, progress: P
             scores, each = weights.take(active.T, 0).sum(0) + barred[batch], np.arange(len(batch))
             loss = 1 - scores[each, right]
             scores[each, right] = -np.inf
-            loss += scores.max(1)
+            loss, rival = loss + scores.max(1), scores.argmax(1)
+            # Words that make the same mistake share one step, or together they would overshoot.
+            mistake = np.where(loss > 0, right * labels + rival, -1)
+            loss /= (mistake[:, None] == mistake).sum(1)
             word, slot = np.nonzero(active * (loss > 0)[:, None])
             size = (loss[word] / (2 * np.bincount(word)[word])).astype(np.float32)
             first = active[word, slot].astype(np.intp) * labels
-            cells = np.concatenate([first + right[word], first + scores.argmax(1)[word]])
+            cells = np.concatenate([first + right[word], first + rival[word]])
             change = np.concatenate([size, -size])
             np.add.at(weights.ravel(), cells, change)
             np.add.at(delays.ravel(), cells, change * np.float32(step / steps))
