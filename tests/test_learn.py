@@ -2,10 +2,14 @@ import random
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import ENGLISH, GAELIC, conllu
 
 import arcwise
 from arcwise.learning import learn
+from arcwise.repair.learning.moves import chances, moves
+from arcwise.repair.learning.parse import Answers, Parse
 
 bank = arcwise.Treebank.from_text
 
@@ -102,6 +106,53 @@ def test_corpus_text_stays_text(lemma):
     learned = learn(bank(gold), bank(parsed))
     assert str(learned).replace("\n", "").isprintable()
     assert bank(parsed).repair(learned.rules).to_conllu() == gold
+
+
+def parse_of(gold, parsed):
+    gold, parsed = bank(gold), bank(parsed)
+    return Parse(parsed.shards[0], Answers.of(gold.words, parsed.words))
+
+
+def rule(move, tests, relation):
+    return f'repair r "r" when {move.condition(tests, [])} do {move.actions(relation)}'
+
+
+def sentence_of(heads, relations):
+    arcs = enumerate(zip(heads, relations, strict=True), 1)
+    return " ".join(f"w{n}/{['X', 'SYM'][n % 2]}/{head}/{name}" for n, (head, name) in arcs)
+
+
+def test_every_move_settles_on_any_heads():
+    chance = random.Random(0)
+
+    def noise():
+        heads = [[chance.choice([*{*range(7)} - {n}]) for n in range(1, 7)] for _ in range(100)]
+        return conllu(*(sentence_of(row, "aaaaaa") for row in heads))
+
+    parse = parse_of(noise(), noise())
+    for move in moves(parse):
+        text = rule(move, ["deprel=a"], "a")
+        settled = parse.repaired(text)
+        assert settled.repaired(text).head.tolist() == settled.head.tolist()
+
+
+@settings(max_examples=15)
+@given(st.randoms(use_true_random=True))
+def test_the_search_foresees_what_an_edit_does(chance):
+    def tree():
+        order = chance.sample(range(1, 5), 4)
+        heads = {word: chance.choice(order[:n] or [0]) for n, word in enumerate(order)}
+        return conllu(sentence_of([heads[n] for n in range(1, 5)], chance.choices("ab", k=4)))
+
+    parse = parse_of(tree().replace("\tb\t", "\ta\t"), tree())
+    for move in moves(parse):
+        able = chances(parse, move)
+        for word, target, _, wanted, gain in zip(*able[1:], strict=True):
+            if move.verb == "attach" and target == parse.head[word]:
+                continue
+            once = [f"id={word + 1}", f"head={parse.head[word] + 1}"]
+            after = parse.repaired(rule(move, once, "a"))
+            assert after.right.sum() - parse.right.sum() == gain + bool(wanted)
 
 
 def test_tokenisation_may_differ():

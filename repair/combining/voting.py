@@ -93,14 +93,14 @@ class Ensemble:
         has_voter = voters.any(0)
         voters &= relations.codes != 0
         types = main_types(relations).codes
-        voters &= types == _winners(types, voters, votes, 0)
+        voters &= types == _winners(types, voters, votes)
         values = [None, *relations.vocabulary.values[1:], "root", "dep"]
         unproposed = np.where(head == ROOT, len(values) - 2, len(values) - 1)
-        codes = np.where(has_voter, _winners(relations.codes, voters, votes, 0), unproposed)
+        codes = np.where(has_voter, _winners(relations.codes, voters, votes), unproposed)
         return Column.of_texts(values).take(codes)
 
 
-def _winners(choices: Ints, voters: Mask, votes: Floats, nobody: int) -> Ints:
+def _winners(choices: Ints, voters: Mask, votes: Floats, nobody: int = 0) -> Ints:
     """In each column, the choice with the most weight behind it."""
     cast = voters * votes[:, None]
     support = np.stack([((choices == choice) * cast).sum(0) for choice in choices])

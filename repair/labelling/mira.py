@@ -60,7 +60,7 @@ def train(
     keys, rows = _numbered(parts, expanded(lines, len(queries)))
     weights = _averaged(rows, answers, allowed[is_root], epochs or EPOCHS, progress)[1:]
     weights = np.clip(np.rint(weights * MARGIN), -32767, 32767).astype(np.int16)
-    kept = where(weights.any(1))
+    kept = np.flatnonzero(weights.any(1))
     keys, firsts = np.unique(keys.take(kept), return_index=True)
     return Labeller(labels.tolist(), allowed, lines, list(formulas), keys, weights[kept[firsts]])
 

@@ -134,7 +134,7 @@ class Labeller:
             [0.2 * (a == b) + 0.8 * (a.split(":")[0] == b.split(":")[0]) for b in self.labels]
             for a in given
         ]
-        return (np.array(shares) * min(trust * MARGIN, -_NEVER // 2)).astype(np.int32)
+        return np.array(np.array(shares) * min(trust * MARGIN, -_NEVER // 2), np.int32)
 
     def _summed(self, rows: Ints) -> Ints:
         """The sum of the weights in each column of rows, a cache-full at a time."""

@@ -14,6 +14,8 @@ from arcwise.repair.learning.parse import Parse
 from arcwise.treebank.arrays import Ints, where
 
 _KINDS = 12
+# In a broken tree, a word that moves by steps could go round a cycle for ever.
+_ROOTED = "depth=*"
 
 
 class Move(NamedTuple):
@@ -66,15 +68,16 @@ class Chances(NamedTuple):
 
 
 def _bracketed(tests: list[str]) -> str:
-    return f"({' & '.join(tests)})" if tests[1:] else tests[0] if tests else "*"
+    joined = " & ".join(tests) or "*"
+    return f"({joined})" if " & " in joined else joined
 
 
 def moves(parse: Parse) -> Iterator[Move]:
     yield Move("relabel", "", "head")
-    yield Move("attach", "its grandparent", "head ; head")
+    yield Move("attach", "its grandparent", "head ; head", _ROOTED)
     yield Move("attach", "the top word", "head+", "root")
     for side, back, step in (("before", "after", "prev"), ("after", "before", "next")):
-        nearest = f"!<(sibling & {back}) ; {back}> x"
+        nearest = f"{_ROOTED} & !<(sibling & {back}) ; {back}> x"
         yield Move("attach", f"the sibling just {side} it", f"sibling & {side}", nearest)
         yield Move("attach", f"the word just {side} it", step, linear=True)
         yield Move("attach", f"the head of the word {side} it", f"{step} ; head")

@@ -15,7 +15,7 @@ from arcwise.treebank.arrays import Floats, Ints, Mask, where
 
 # How the words that a condition may speak of are reached. The last is the move's y.
 _PLACES = ("", "<head> ", "<prev> ", "<next> ", "")
-_MOST_TESTS = 4
+_MOST_TESTS = 3
 _BEAM = 3
 _HARM, _TEST_COST = 1.5, 2.0
 
