@@ -84,13 +84,18 @@ def test_noise_teaches_nothing():
 
     forms = [[f"n{chance.randrange(30)}" for _ in range(4)] for _ in range(150)]
     learned = learn(*(bank(conllu(*map(sentence, forms))) for _ in range(2)))
-    assert (learned.rules.repairs, learned.expected) == ([], 0)
+    assert (learned.kept, learned.expected) == ([], 0)
     assert str(learned).startswith("# nothing to learn")
+
+
+def test_a_file_with_nothing_learned_changes_nothing(cli):
+    assert cli("learn", ENGLISH, ENGLISH, "-o", "l.rules").err.startswith("nothing to learn")
+    assert cli("repair", ENGLISH, "--rules", "l.rules").out.encode() == ENGLISH.read_bytes()
 
 
 def test_a_habit_of_one_passage_does_not_hold_up():
     (gold, parsed), (rest, _) = sides(HABITS["relabel"][:1]), sides(HABITS["promote"], 200)
-    assert learn(bank(gold + rest), bank(parsed + rest)).rules.repairs == []
+    assert learn(bank(gold + rest), bank(parsed + rest)).kept == []
 
 
 @pytest.mark.parametrize("lemma", ['"', "\\", "a:*", "#", "in", "x.y", "1", "'a", "é", "_", "a,b"])

@@ -25,13 +25,15 @@ _STAGES = (32, 16, 10, 7, 5, 4, 3, 2)
 # Stages that may pass with no better result on held-out sentences, once they bring rules.
 _PATIENCE = 3
 _STANDARD_ERRORS = 2
+# `repair` refuses a file with no repair, which would stop a pipeline.
+_IDLE = 'repair nothing-learned "Change nothing"\n  when false\n  do   set deprel = dep\n'
 
 
 @dataclass(frozen=True, repr=False)
 class Learned:
     """`str()` gives the rule file. Figures are LAS, and `expected` is the gain on new text."""
 
-    learned: Sequence[LearnedRule]
+    kept: Sequence[LearnedRule]
     before: float
     after: float
     expected: float
@@ -43,20 +45,20 @@ class Learned:
 
     @property
     def summary(self) -> list[str]:
-        if not self.learned:
+        if not self.kept:
             return [
                 "nothing to learn: no rules did better than chance on held-out sentences",
                 f"LAS stays at {self.before:.2f}",
             ]
         return [
-            f"learned {counted(len(self.learned), 'rule')}: "
+            f"learned {counted(len(self.kept), 'rule')}: "
             f"LAS {self.before:.2f} -> {self.after:.2f} on these sentences",
             f"expect {self.expected:+.2f} ± {self.margin:.2f} on new text, by cross-validation",
         ]
 
     def __str__(self) -> str:
         heading = "".join(f"# {line}\n" for line in self.summary)
-        return "\n".join([heading, *map(str, self.learned)])
+        return "\n".join([heading, *map(str, self.kept or [_IDLE])])
 
     def __repr__(self) -> str:
         return f"<Learned: {'; '.join(self.summary)}>"
