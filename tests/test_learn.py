@@ -75,6 +75,11 @@ def test_repair_gives_what_was_counted(cli, tmp_path, small_shards):
     assert f"-> {arcwise.load('gold').score(arcwise.load('out'))['LAS']:.2f} on" in ran.err
 
 
+def test_a_rare_habit_is_learned_after_a_common_one():
+    gold, parsed = sides(HABITS["promote"] * 20 + HABITS["relabel"], 8)
+    assert learn(bank(gold), bank(parsed)).after == pytest.approx(100)
+
+
 def test_noise_teaches_nothing():
     chance = random.Random(0)
 

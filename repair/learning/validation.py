@@ -22,7 +22,7 @@ from arcwise.treebank.shard import Shard
 FOLDS = 4
 # The least merit of a rule, stage by stage.
 _STAGES = (32, 16, 10, 7, 5, 4, 3, 2)
-# Stages that may pass with no better result on held-out sentences, once they bring rules.
+# How many stages may change held-out sentences without bettering the best result.
 _PATIENCE = 3
 _STANDARD_ERRORS = 2
 # `repair` refuses a file with no repair, which would stop a pipeline.
@@ -58,7 +58,7 @@ class Learned:
 
     def __str__(self) -> str:
         heading = "".join(f"# {line}\n" for line in self.summary)
-        return "\n".join([heading, *map(str, self.kept or [_IDLE])])
+        return "\n".join([heading, *([*map(str, self.kept)] or [_IDLE])])
 
     def __repr__(self) -> str:
         return f"<Learned: {'; '.join(self.summary)}>"
@@ -120,8 +120,9 @@ def _cross_validated(parse: Parse, fold: Ints, progress: Progress) -> list[_Stag
             by_edit.update(learner.held_out_gains)
             progress(len(stages) * len(learners) + number, (len(learners) + 1) * len(_STAGES))
         gains = np.bincount(sentence, change).astype(np.intp)
+        has_moved = (gains != (stages[-1].gains if stages else 0)).any()
         stages.append(_Stage(gains, {edit for edit, gain in by_edit.items() if gain < 0}))
-        idle = 0 if gains.sum() > best else idle + bool(gains.any())
+        idle = 0 if gains.sum() > best else idle + bool(has_moved)
         best = max(best, int(gains.sum()))
         if idle == _PATIENCE:
             break
