@@ -1,4 +1,4 @@
-"""Modal-logic queries over dependency treebanks.
+"""Query, check and repair dependency treebanks with modal logic.
 
 >>> import arcwise
 >>> bank = arcwise.load("examples")
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from arcwise.expressions import rank_expressions as rank_expressions
     from arcwise.expressions import score_expressions as score_expressions
     from arcwise.expressions import tag_expressions as tag_expressions
+    from arcwise.learning import Labeller as Labeller
+    from arcwise.learning import Learned as Learned
+    from arcwise.learning import combine as combine
+    from arcwise.learning import learn as learn
+    from arcwise.learning import relabel as relabel
+    from arcwise.learning import train_labeller as train_labeller
     from arcwise.logic.errors import FormulaError as FormulaError
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
@@ -48,6 +54,7 @@ _HOMES = {
         "score_expressions",
         "tag_expressions",
     ),
+    "learning": ("Labeller", "Learned", "combine", "learn", "relabel", "train_labeller"),
     "logic.errors": ("FormulaError",),
     "matches": ("Match", "Matches"),
     "query.frequencies": ("Frequencies",),

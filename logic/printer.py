@@ -16,6 +16,10 @@ _PREFIX = 4
 def literal(value: str) -> str:
     if re.fullmatch(r"\w+(?:[-:']\w+)*", value):
         return value
+    return quoted(value)
+
+
+def quoted(value: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"'
 
 

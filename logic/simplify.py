@@ -212,6 +212,8 @@ def guard(formula: s.Formula) -> s.Formula:
             return disjunction(map(guard, parts))
         case s.Bind(_, body) | s.Defined(_, body):
             return guard(body)
+        case s.Diamond(s.Both(paths), body):
+            return conjunction(guard(diamond(path, guard(body))) for path in paths)
         case s.Diamond(path, body) if is_columnar(path):
             return diamond(path, guard(body))
     return s.TRUE

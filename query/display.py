@@ -15,7 +15,7 @@ _STYLES |= {"magenta": "35", "cyan": "1;36"}
 
 def visible(text: str) -> str:
     """Text that neither a terminal nor a CI log will take for a command. Keeps tabs and lines."""
-    if text.isprintable() and "##[" not in text:
+    if text.replace("\t", " ").replace("\n", " ").isprintable() and "##[" not in text:
         return text
     return _UNSAFE.sub(lambda found: r"\[" if found[0] == "[" else ascii(found[0])[1:-1], text)
 

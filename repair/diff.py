@@ -19,9 +19,14 @@ def diff_lines(
     details: Iterable[Rewritten], colour: bool = False, *, brief: bool = False
 ) -> Iterator[str]:
     """If `brief`, without the unchanged lines."""
-    for line in (line for line in _unified(details) if not (brief and line[0] == " ")):
-        text = visible(line.removesuffix("\r"))
-        yield paint(text, _COLOURS[line[0]], colour) if line[0] in _COLOURS else text
+    for hunk in _unified(details):
+        text = visible("\n".join(hunk).replace("\r\n", "\n").removesuffix("\r"))
+        lines = [line for line in text.split("\n") if not (brief and line[0] == " ")]
+        yield from (
+            (paint(x, _COLOURS[x[0]], True) if x[0] in _COLOURS else x for x in lines)
+            if colour
+            else lines
+        )
 
 
 def diff_page(details: Iterable[Rewritten]) -> str:
@@ -63,21 +68,21 @@ def diff_page(details: Iterable[Rewritten]) -> str:
     return page("arcwise repair", summary, cards)
 
 
-def _unified(details: Iterable[Rewritten]) -> Iterator[str]:
+def _unified(details: Iterable[Rewritten]) -> Iterator[list[str]]:
     """A unified diff with a hunk for each sentence, headed by the rules that changed it."""
     file, shift = None, 0
     for sentence in (sentence for sentence in details if sentence.old != sentence.new):
         if sentence.file != file:
             file, shift = sentence.file, 0
-            yield from [f"--- {file}", f"+++ {file}"]
+            yield [f"--- {file}", f"+++ {file}"]
         old, new = sentence.old.split("\n"), sentence.new.split("\n")
-        yield (
+        hunk = [
             f"@@ -{sentence.line},{len(old)} "
             f"+{sentence.line + shift},{len(new)} @@ {sentence.heading}"
-        )
+        ]
         shift += len(new) - len(old)
         if len(old) == len(new):
-            for before, after in zip(old, new, strict=True):
-                yield from [f" {before}"] if before == after else [f"-{before}", f"+{after}"]
+            hunk += (f" {a}" if a == b else f"-{a}\n+{b}" for a, b in zip(old, new, strict=True))
         else:
-            yield from list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]
+            hunk += list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]
+        yield hunk

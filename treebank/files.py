@@ -12,14 +12,20 @@ from arcwise.treebank.formats import compression
 
 
 def read_text(path: str) -> str:
+    codec = compression(path)
     try:
-        with open(path, encoding="utf-8-sig") as stream:
-            return stream.read()
+        with (codec.open if codec else open)(path, "rt", encoding="utf-8-sig") as stream:
+            return str(stream.read())
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ReadError(path, line, "not UTF-8 text; save the file as UTF-8") from None
-    except OSError as error:
-        raise ReadError(path, None, f"cannot be read: {error.strerror}") from None
+    except Exception as error:
+        raise unreadable(path, error) from None
+
+
+def unreadable(file: str, error: Exception) -> ReadError:
+    """Each decompressor has its own errors, with no common base."""
+    return ReadError(file, None, f"cannot be read: {getattr(error, 'strerror', None) or error}")
 
 
 def read_versioned(path: str, kind: str, version: int) -> dict[str, Any]:

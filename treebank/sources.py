@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 from arcwise.treebank import limits
 from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.files import unreadable
 from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, compression, format_suffix
 from arcwise.treebank.lazy import lazy
 
@@ -200,9 +201,8 @@ def _naming_errors(file: str) -> Iterator[None]:
         yield
     except ReadError:
         raise
-    except Exception as error:  # Each decompressor has its own errors, with no common base.
-        cause = getattr(error, "strerror", None) or error
-        raise ReadError(file, None, f"cannot be read: {cause}") from error
+    except Exception as error:
+        raise unreadable(file, error) from error
 
 
 def require_alike(sources: Sequence[Source]) -> None:

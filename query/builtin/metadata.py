@@ -35,7 +35,9 @@ def _multiple(pattern: str) -> Builtin:
 
 
 def _ill_formed(key: str, pattern: str, page: Page) -> Flagged:
-    comments = np.setdiff1d(page.comments_like(f"# ?{key}.*"), page.comments_like(pattern))
+    comments = np.setdiff1d(
+        page.comments_like(f"# ?{key}.*"), page.comments_like(pattern), assume_unique=True
+    )
     return page.flag_sentences(sorted_distinct(page.structure.comment_sentence.take(comments)))
 
 

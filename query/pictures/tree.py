@@ -35,12 +35,15 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
         max(map(width, cells))
         for cells in ([n.id for n in picture.nodes], forms, [n.upos for n in picture.nodes])
     ]
+    direction = "\u200e" * picture.is_right_to_left
     for word, node in enumerate(picture.nodes):
         joints = [column[owner] for owner in (head.get(word), word) if owner in column]
-        cells = [_LINES[bits] for bits in grid[word].tolist()]
-        for x in range(min(joints, default=edge), edge):
-            sideways = _RIGHT | _LEFT * (x > min(joints))
-            cells[x] = _LINES[grid[word, x] | sideways] if x in joints or not grid[word, x] else "│"
+        row, start = grid[word].tolist(), min(joints, default=edge)
+        cells = [_LINES[bits] for bits in row[:start]] + [
+            "│" if bits else "─" for bits in row[start:]
+        ]
+        for x in joints:
+            cells[x] = _LINES[row[x] | _RIGHT | _LEFT * (x > start)]
         if word in head:
             # The arrow points at the word's own upright, or at the word if it has none further in.
             own = column.get(word, 0)
@@ -53,7 +56,7 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
         style = "red" if node.is_match else "cyan"
         form = paint(forms[word], style, colour and node.mark is not None)
         # The mark keeps a right-to-left form from drawing the columns after it along.
-        form += "\u200e" * picture.is_right_to_left + " " * (rooms[1] - width(forms[word]))
+        form += direction + " " * (rooms[1] - width(forms[word]))
         tail = "  ".join(
             [node.upos.ljust(rooms[2]), paint(relations.get(word, "_"), "green", colour), *extra]
         )

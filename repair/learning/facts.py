@@ -6,11 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from arcwise.logic import printer
 from arcwise.logic.checker import Checker
 from arcwise.query.display import visible
 from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Ints, offsets, sorted_distinct, where
 from arcwise.treebank.column import Column
+from arcwise.treebank.universal import RELATIONS, TAGS
 
 _OF_A_WORD = ("upos", "deprel", "lemma", "xpos")
 _OF_A_CHILD = ("deprel", "upos", "lemma")
@@ -18,15 +20,17 @@ _SHAPES = ("<head & before>", "<head & after>", "<child>", "distance = 1", "dist
 _LEAST_WORDS = 5
 # Of a word's facts so many are kept, so that one word with countless children costs little.
 _MOST_FACTS = 32
-_BARE = re.compile(r"[A-Za-z][A-Za-z0-9]*(:[A-Za-z0-9]+)*")
 
 query = lru_cache(maxsize=1024)(Query)
 
 
 def literal(value: str) -> str:
-    if _BARE.fullmatch(value):
-        return value
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Bare only if it is one of UD's labels, so that no other is taken for a slip."""
+    return (
+        printer.literal(value)
+        if value.partition(":")[0] in (*RELATIONS, *TAGS)
+        else printer.quoted(value)
+    )
 
 
 def is_writable(value: str) -> bool:

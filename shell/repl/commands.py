@@ -1,38 +1,21 @@
-"""The shell's dot commands. Each registers itself, and its docstring is its help."""
+"""Runs the shell's input, and holds the dot commands that explore and edit."""
 
-import os
 import re
-import shlex
 import warnings
-from collections.abc import Callable
-from inspect import cleandoc
-from typing import NamedTuple
 
 from arcwise.logic.errors import did_you_mean
-from arcwise.query.display import counted, table
+from arcwise.query.display import table
 from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.hits import Hits, Query
 from arcwise.query.output import DRAWINGS
 from arcwise.query.pictures.drawings import cards, drawn
-from arcwise.query.rules import Rules, pack_names
+from arcwise.query.rules import Rules
+from arcwise.shell.repl import file_commands  # noqa: F401 (it registers its commands)
+from arcwise.shell.repl.registry import COMMANDS, command, file_to_write, words_of
 from arcwise.shell.repl.session import Session, start_symbol
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
 from arcwise.treebank.formats import format_named_by
-
-
-class Command(NamedTuple):
-    """`takes` tells completion what follows: `file`, `formula`, `keys`, `rules` or `command`."""
-
-    run: Callable[[Session, str, bool], None]
-    takes: str
-    usage: str
-    summary: str
-    example: str
-
-
-COMMANDS: dict[str, Command] = {}
-Runner = Callable[[Session, str, bool], None]
 
 _WITHOUT_DATA = (".help", ".load", ".rules", ".save", ".quit", ".more", ".page")
 _INTRODUCTION = """\
@@ -48,15 +31,6 @@ Statements are those of rule files, and .save keeps them.
   check one-object "{form} has two objects" never count(obj) > 1
   repair bare "A bare oblique" when x: deprel=obl & !<case> do set x.deprel = obl:unmarked
 """
-
-
-def command(takes: str = "") -> Callable[[Runner], Runner]:
-    def register(run: Runner) -> Runner:
-        usage, summary, example = [*cleandoc(run.__doc__ or "").split("\n"), ""][:3]
-        COMMANDS[usage.split()[0]] = Command(run, takes, usage, summary, example)
-        return run
-
-    return register
 
 
 def execute(session: Session, text: str) -> bool:
@@ -91,26 +65,6 @@ def execute(session: Session, text: str) -> bool:
     return True
 
 
-def _words(text: str) -> list[str]:
-    splitter = shlex.shlex(text, posix=True)
-    splitter.whitespace_split, splitter.commenters, splitter.escape = True, "", ""
-    try:
-        return [os.path.expanduser(word) for word in splitter]
-    except ValueError:
-        raise ArcwiseError("a quote is never closed") from None
-
-
-def _target(session: Session, words: list[str], force: bool) -> str:
-    if not words:
-        raise ArcwiseError("name a file to write")
-    path = words[0]
-    if any(os.path.realpath(path) == os.path.realpath(file) for file in session.versions):
-        raise ArcwiseError(f"{path} is part of the treebank; .write alone saves changes to it")
-    if os.path.exists(path) and not force:
-        raise ArcwiseError(f"{path} exists; to replace it, put ! after the command's name")
-    return path
-
-
 def _place(session: Session, text: str, *, needs_word: bool = False) -> Hits:
     """A match by its number, or any word by its place."""
     if re.fullmatch(r"[0-9]{0,12}", text) and (session.matches is not None or not text):
@@ -137,7 +91,10 @@ def _help(session: Session, text: str, _: bool) -> None:
         session.say(_INTRODUCTION)
         session.output.lines(
             table(
-                [["command", "effect"], *([c.usage, c.summary] for c in COMMANDS.values())],
+                [
+                    ["command", "effect"],
+                    *([c.usage, c.summary] for _, c in sorted(COMMANDS.items())),
+                ],
                 2,
                 session.output.colour,
             )
@@ -148,19 +105,6 @@ def _help(session: Session, text: str, _: bool) -> None:
         )
     else:
         raise ArcwiseError(f"there is no command {text}{did_you_mean(text, COMMANDS)}")
-
-
-@command("file")
-def _load(session: Session, text: str, force: bool) -> None:
-    """.load PATH...
-    Read another treebank
-    .load examples/gaelic.conllu
-    """
-    if not text:
-        raise ArcwiseError("name a file or a folder to load")
-    if session.has_unsaved_edits and not force:
-        raise ArcwiseError("there are unsaved edits; .write saves them, and .load! drops them")
-    session.load(_words(text))
 
 
 @command()
@@ -208,13 +152,13 @@ def _draw(session: Session, text: str, force: bool) -> None:
     Draw it here, or as .svg, .tex or .html
     .draw 2 enhanced tree.svg
     """
-    words = [word for word in _words(text) if word != "enhanced"]
+    words = [word for word in words_of(text) if word != "enhanced"]
     kind = (
         format_named_by(words[-1], DRAWINGS)
         if words and re.search(r"\.(svg|tex|html?|png|pdf)$", words[-1])
         else "tree"
     )
-    path = None if kind == "tree" else _target(session, [words.pop()], force)
+    path = None if kind == "tree" else file_to_write(session, [words.pop()], force)
     if words[1:]:
         raise ArcwiseError(
             "give one match or sentence, and perhaps a file ending in .svg, .tex or .html"
@@ -222,7 +166,7 @@ def _draw(session: Session, text: str, force: bool) -> None:
     place = " ".join(words)
     at = _place(session, place)
     found = cards(
-        at, (), "enhanced" in _words(text), at.query.text != "*" or at.sent_ids.texts() != [place]
+        at, (), "enhanced" in words_of(text), at.query.text != "*" or at.sent_ids.texts() != [place]
     )
     with output_to(path) as output:
         (output if path else session.output).lines(
@@ -243,21 +187,6 @@ def _explain(session: Session, text: str, _: bool) -> None:
         subject(formula, session.bank.columns, session.rules) if formula else session.last().query
     )
     session.output.lines(Explanation(Hits(query, at.shard, at.nodes)).lines(session.output.colour))
-
-
-@command("file")
-def _export(session: Session, text: str, force: bool) -> None:
-    """.export FILE [KEY,...]
-    Write the last result: .csv, .conllu, ...
-    .export verbs.csv lemma,Tense
-    """
-    matches, (file, keys) = (
-        session.last(),
-        re.findall(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", text, re.DOTALL)[0],
-    )
-    path = _target(session, _words(file), force)
-    matches.write(path, *filter(None, [keys]))
-    session.say(f"wrote {counted(len(matches), 'match')} to {path}")
 
 
 def _counts(session: Session, heading: str, ranked: list[tuple[str, int]]) -> None:
@@ -308,7 +237,7 @@ def _stats(session: Session, text: str, _: bool) -> None:
 
 def _chosen_rules(session: Session, text: str) -> Rules:
     """Rules of this session by name, or else packs and files."""
-    words = _words(text)
+    words = words_of(text)
     return (
         session.rules.only(words)
         if all(word in session.rules.by_name for word in words)
@@ -342,53 +271,12 @@ def _undo(session: Session, *_: object) -> None:
     session.undo()
 
 
-@command("file")
-def _write(session: Session, text: str, force: bool) -> None:
-    """.write [FILE]
-    Save the edits, in place or to a new file
-    .write repaired.conllu
-    """
-    if not text:
-        return session.write()
-    format_named_by(_words(text)[0], ["conllu"])
-    session.bank.write(path := _target(session, _words(text), force))
-    session.copied = session.bank
-    return session.say(f"wrote {path}")
-
-
 @command()
 def _rules(session: Session, *_: object) -> None:
     """.rules
     Show what has been defined
     """
     session.say(*session.statements.values() or ["nothing has been defined"])
-
-
-@command("file")
-def _save(session: Session, text: str, force: bool) -> None:
-    """.save FILE
-    Save what is defined as a rule file
-    .save house.rules
-    """
-    if not session.statements:
-        raise ArcwiseError("nothing has been defined; see .help for let, check and repair")
-    path = _target(session, _words(text), force)
-    given = (
-        f"use {source}" if source in pack_names() else f'use "{source}"'
-        for source in session.options.rules or ()
-    )
-
-    def moved(found: re.Match[str]) -> str:
-        """A rule file finds other files from its own folder."""
-        file = os.path.relpath(os.path.expanduser(found[2]), os.path.dirname(path) or ".")
-        return f'{found[1]}"{file.replace(os.sep, "/")}"'
-
-    content = "\n\n".join([*given, *session.statements.values()])
-    with output_to(path, session.options.rules or ()) as output:
-        output.lines(
-            [re.sub(r'(\buse\s+|\bfile\s*\(\s*|\blookup\s*\([^"]*)"([^"]*)"', moved, content)]
-        )
-    session.say(f"wrote {counted(len(session.statements), 'statement')} to {path}")
 
 
 @command()
