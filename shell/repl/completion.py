@@ -18,7 +18,8 @@ from arcwise.logic.parser import STATEMENTS, parser, scanned
 from arcwise.logic.printer import literal
 from arcwise.query.inventory import Inventory, Ranked
 from arcwise.query.rules import Rules, pack_names
-from arcwise.shell.repl.commands import COMMANDS
+from arcwise.shell.repl import commands  # noqa: F401 (it fills the register)
+from arcwise.shell.repl.registry import COMMANDS
 from arcwise.shell.repl.session import start_symbol
 from arcwise.treebank.universal import TAGS
 
