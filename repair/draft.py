@@ -69,13 +69,11 @@ class Draft:
         # Set once words come, go or move, or the surface text may change.
         self.reshaped: Reshaped | None = None
         self.body = 0
-        while self.lines[self.body][:1] in "# \t\r" and self._is_heading(self.lines[self.body]):
+        for line in self.lines:
+            if line[:1] != "#" and line.strip():
+                break
             self.body += 1
         self.comments = self.lines[: self.body]
-
-    @staticmethod
-    def _is_heading(line: str) -> bool:
-        return line[:1] == "#" or not line.strip()
 
     def row(self, line: int) -> Row:
         row = self.rows.get(line)
@@ -97,7 +95,8 @@ class Draft:
         return None
 
     def get(self, row: Row, column: str) -> str:
-        return row.cells[self.layout[column]].strip(" ") if column in self.layout else ABSENT
+        position = self.layout.get(column)
+        return ABSENT if position is None else row.cells[position].strip(" ")
 
     def put(self, row: Row, column: str, value: str) -> None:
         position = self.layout[column]
@@ -123,15 +122,13 @@ class Draft:
             self.put(row, "deps", fields.following(deps, old, new))
 
     def set(self, row: Row, key: str, value: str) -> None:
-        """An empty value unsets."""
+        """An empty value unsets. The basic arc is for `hang`."""
         column, _, name = key.partition(".")
         value = value.strip(" ")
         if value.startswith("#") and not name and self.layout[column] == 0:
             raise Refused(f"{value!r} in the first column would make its line a comment")
         value = "" if checked(value, key) == ABSENT and column not in _SPACED[:2] else value
-        if column == "deprel":
-            self.hang(row, None, value or ABSENT)
-        elif column == "deps":
+        if column == "deps":
             self.relink(row, fields.arcs(value))
         elif name:
             edit = fields.with_feature if column == "feats" else fields.with_item

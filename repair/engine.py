@@ -5,7 +5,6 @@ Each round edits one match in every sentence that has one, and the next looks ag
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -23,7 +22,6 @@ from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
 from arcwise.repair.verbs import Operands, perform
 from arcwise.treebank.arrays import Ints, marked, run_starts, where
-from arcwise.treebank.corpus import refuse_faults
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
@@ -144,7 +142,6 @@ class Rewriter:
         if len(edited):
             if self._latest is None or not np.array_equal(self._latest.numbers, edited):
                 shard = self.shard.edited(edited, map(self.texts.__getitem__, edited.tolist()))
-                refuse_faults(shard)
                 self._latest = _View(Checker(shard), edited)
             yield self._latest, np.arange(len(edited))
 
@@ -242,9 +239,12 @@ class Rewriter:
     ) -> str | None:
         draft, done, first = Draft(text, self._layout), -1, len(self.edits)
         for node, needed in ways:
-            if node != done and not any(None in texts for _, texts in needed):
-                with suppress(PassedOver):
+            # One action alone cannot be left half done.
+            if node != done and (len(needed) == 1 or not any(None in texts for _, texts in needed)):
+                try:  # noqa: SIM105 (suppress is slow, and this runs for every edit)
                     perform(draft, repair.actions, needed)
+                except PassedOver:
+                    pass
                 if draft.changes:
                     self.edits.append(Edit(sentence, repair.name, draft.changes))
                     draft.changes, done = [], node

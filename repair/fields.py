@@ -16,7 +16,9 @@ def items(field: str) -> list[str]:
 
 
 def same(one: str, other: str) -> bool:
-    return one == other or nfc(one.strip(" ")) == nfc(other.strip(" "))
+    if one.isascii() and other.isascii():
+        return one.strip(" ") == other.strip(" ")
+    return nfc(one.strip(" ")) == nfc(other.strip(" "))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,6 +6,7 @@ from arcwise.logic.rules import Action
 from arcwise.repair import fields
 from arcwise.repair.draft import Draft, PassedOver, Row
 from arcwise.repair.reshaped import Reshaped
+from arcwise.treebank.column import ABSENT
 
 # The artificial root, where an action allows it.
 ROOT_ROW = Row("0", 0)
@@ -37,7 +38,9 @@ def _move(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
 
 def _set(draft: Draft, action: Action, rows: Rows, texts: Texts) -> None:
     key, (row,) = action.detail, rows
-    if key.startswith("sent."):
+    if key == "deprel":
+        draft.hang(row, None, texts[0].strip(" ") or ABSENT)
+    elif key.startswith("sent."):
         draft.set_comment("sent_id" if key == "sent.id" else key.removeprefix("sent."), texts[0])
     elif key.startswith("token."):
         if token := Reshaped.of(draft).tokens.get(row):

@@ -35,9 +35,15 @@ def _line_faults(tokens: Tokens) -> Iterator[Faults]:
 
     comments = where(lines.is_comment)
     is_token = ~(lines.is_blank | lines.is_comment)
-    latest = np.maximum.accumulate(np.arange(len(lines)) * ~lines.is_comment).take(comments)
-    cause = "a comment inside a sentence; is a blank line missing before it?"
-    yield Faults("misplaced-comment", comments[is_token.take(latest)], cause)
+    inside = comments[is_token.take(comments - 1)]
+    if len(inside):  # Those that follow such a comment are inside too.
+        latest = np.maximum.accumulate(np.arange(len(lines)) * ~lines.is_comment).take(comments)
+        inside = comments[is_token.take(latest)]
+    yield Faults(
+        "misplaced-comment",
+        inside,
+        "a comment inside a sentence; is a blank line missing before it?",
+    )
     declarations = comments[lines.text.take(comments).starts_with(b"# global.columns")]
     declared = (declared_columns(text.encode()) for text in lines.text.take(declarations).texts())
     differs = np.array([columns not in (None, lines.columns) for columns in declared], bool)
@@ -148,7 +154,11 @@ def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
     )
 
     if "deps" in lines.columns:
-        deps = Deps.of(lines.field("deps", tokens.line.take(tokens.node_tokens)))
+        column = lines.field("deps", tokens.line.take(tokens.node_tokens))
+        lengths = np.diff(tokens.nodes.sentence_start).take(
+            tokens.sentence.take(tokens.node_tokens)
+        )
+        deps = Deps.of(column, lengths)
         owner, ehead = tokens.node_tokens.take(deps.node), deps.heads.take(deps.item)
         unlabelled = (deps.labels.sizes == 0).take(deps.item)
         yield Faults("invalid-deps", tokens.flagged(owner[unlabelled]), _invalid_deps)

@@ -23,16 +23,29 @@ class Lines:
 
     def __init__(self, buffer: Ints, columns: tuple[str, ...]) -> None:
         self.buffer, self.columns = buffer, columns
-        self.breaks = where(buffer[:-PADDING] <= _LINE_FEED)
-        kinds = buffer.take(self.breaks)
-        self._nul_positions = NO_ROWS
-        if kinds.min() < _TAB:
-            self._nul_positions = self.breaks[kinds == 0]
-            self.breaks, kinds = self.breaks[kinds >= _TAB], kinds[kinds >= _TAB]
-        last_break = where(kinds == _LINE_FEED)
+        breaks, last_breaks, nuls, doubled, count = [], [], [], [], 0
+        # Block by block, so that each is fetched from memory once for all these questions.
+        for start in range(0, len(buffer) - PADDING, _BLOCK_BYTES):
+            block = buffer[start : min(start + _BLOCK_BYTES, len(buffer) - PADDING)]
+            found = where(block <= _LINE_FEED)
+            kinds = block.take(found)
+            if kinds.min(initial=_TAB) < _TAB:
+                nuls.append(found[kinds == 0] + start)
+                found, kinds = found[kinds >= _TAB], kinds[kinds >= _TAB]
+            breaks.append(np.add(found, start, dtype=np.int32, casting="unsafe"))
+            last_breaks.append(where(kinds == _LINE_FEED) + count)
+            count += len(found)
+            tabs = buffer[start : start + _BLOCK_BYTES + 1] == _TAB
+            if (pairs := tabs[1:] & tabs[:-1]).any():
+                doubled.append(where(pairs) + start)
+        self.breaks, last_break = np.concatenate(breaks), np.concatenate(last_breaks)
+        self._nul_positions, self._doubled_tabs = (
+            np.concatenate([NO_ROWS, *p]) for p in (nuls, doubled)
+        )
         self.first_break = np.append(0, last_break[:-1] + 1)
         self.tab_count = last_break - self.first_break
-        self.offsets = np.append(0, self.breaks.take(last_break) + 1)
+        self.offsets = np.zeros(len(last_break) + 1, np.intp)
+        np.add(self.breaks.take(last_break), 1, out=self.offsets[1:])
 
     def __len__(self) -> int:
         return len(self.first_break)
@@ -43,14 +56,20 @@ class Lines:
 
     @lazy
     def text(self) -> Spans:
-        start = self.raw.start.copy()
-        marks = where(self.buffer.take(start) == BOM[0])
-        start[marks[self.raw.take(marks).starts_with(BOM)]] += len(BOM)
+        start = self.raw.start
+        if len(marks := where(self._first_raw_byte == BOM[0])):
+            start = start.copy()
+            start[marks[self.raw.take(marks).starts_with(BOM)]] += len(BOM)
         return Spans(self.buffer, start, self.raw.end).stripped(b" \r", left=False)
 
     @lazy
     def first_byte(self) -> Ints:
-        return self.buffer.take(self.text.start)
+        has_marks = (self._first_raw_byte == BOM[0]).any()
+        return self.buffer.take(self.text.start) if has_marks else self._first_raw_byte
+
+    @lazy
+    def _first_raw_byte(self) -> Ints:
+        return self.buffer.take(self.raw.start)
 
     @lazy
     def is_blank(self) -> Mask:
@@ -67,11 +86,12 @@ class Lines:
     def field(self, column: str, lines: Ints) -> Spans:
         """One column of lines that have all their columns."""
         position, first = self.columns.index(column), self.first_break.take(lines)
-        start = (
-            self.breaks[position - 1 :].take(first) + 1 if position else self.text.start.take(lines)
-        )
+        if position:
+            start = np.add(self.breaks[position - 1 :].take(first), 1, dtype=np.intp)
+        else:
+            start = self.text.start.take(lines)
         if position < len(self.columns) - 1:
-            return Spans(self.buffer, start, self.breaks[position:].take(first))
+            return Spans(self.buffer, start, self.breaks[position:].take(first).astype(np.intp))
         return Spans(self.buffer, start, self.text.end.take(lines))
 
     def line_at(self, positions: Ints) -> Ints:
@@ -83,11 +103,7 @@ class Lines:
     def with_empty_field(self) -> Mask:
         """Lines where a tab meets another tab or an end of the line."""
         empty: Mask = (self.first_byte == _TAB) | (self.buffer.take(self.text.end - 1) == _TAB)
-        for start in range(0, len(self.buffer), _BLOCK_BYTES):
-            tabs = self.buffer[start : start + _BLOCK_BYTES + 1] == _TAB
-            doubled = tabs[1:] & tabs[:-1]
-            if doubled.any():
-                empty[self.line_at(where(doubled) + start)] = True
+        empty[self.line_at(self._doubled_tabs)] = True
         return empty
 
     def not_utf8(self) -> Ints:

@@ -44,8 +44,10 @@ class Shard:
         *,
         is_last: bool = True,
         tolerant: bool = False,
+        is_sound: bool = False,
     ) -> None:
         self.columns, self.is_last, self._tolerant = pieces[0].columns, is_last, tolerant
+        self._is_sound = is_sound
         self.pieces = [piece._replace(data=None) for piece in pieces]
         self.piece_offsets = offsets(np.array([p.size + len(_BETWEEN_PIECES) for p in pieces]))
         self.buffer: Ints = np.empty(self.piece_offsets[-1] + PADDING, np.uint8)
@@ -132,9 +134,9 @@ class Shard:
         return pieces
 
     def edited(self, sentences: Ints, texts: Iterable[str]) -> "Shard":
-        """A shard of new texts for some of these sentences."""
+        """A shard of new texts, which must be well formed, for some of these sentences."""
         data = "\n\n".join(texts).encode()
-        shard = Shard([Piece(self.pieces[0].file, self.columns, 0, len(data), data)])
+        shard = Shard([Piece(self.pieces[0].file, self.columns, 0, len(data), data)], is_sound=True)
         shard.origins = BorrowedOrigins(shard, self.origins, sentences)
         return shard
 
@@ -161,7 +163,9 @@ class Shard:
         return [deps.node.astype(np.int32), head.astype(np.int32), *stored.column_arrays(labels)]
 
     def _read_structure(self) -> Structure:
-        structure, self.faults = read_structure(self.lines, self.piece_offsets, self._tolerant)
+        structure, self.faults = read_structure(
+            self.lines, self.piece_offsets, self._tolerant, self._is_sound
+        )
         if self.faults:
             self._cache = None
         return structure

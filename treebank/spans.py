@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, spread, where
+from arcwise.treebank.lazy import lazy
 
 # A buffer ends in this many spare bytes, so that eight can be read from any position.
 PADDING = 8
@@ -35,7 +36,7 @@ class Spans:
     def __len__(self) -> int:
         return len(self.start)
 
-    @property
+    @lazy
     def sizes(self) -> Ints:
         sizes: Ints = self.end - self.start
         return sizes
@@ -77,7 +78,7 @@ class Spans:
 
     def stripped(self, blanks: bytes = b" \t", *, left: bool = True) -> "Spans":
         is_blank = marked(np.frombuffer(blanks, np.uint8), 256)
-        start, end = self.start.copy(), self.end.copy()
+        start, end = self.start.copy() if left else self.start, self.end.copy()
         for edge, look, move in [(end, -1, -1), (start, 0, 1)][: 1 + left]:
             rows = where(is_blank.take(self.buffer.take(edge + look)) & (start < end))
             stride = 1

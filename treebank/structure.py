@@ -47,11 +47,11 @@ class Structure(NamedTuple):
 
 
 def read_structure(
-    lines: Lines, piece_offsets: Ints, tolerant: bool
+    lines: Lines, piece_offsets: Ints, tolerant: bool, is_sound: bool
 ) -> tuple[Structure, list[Fault]]:
     """The structure of the well-formed sentences, and the faults of the others by line.
 
-    If `tolerant`, a sentence with mere blemishes stays in.
+    If `tolerant`, a sentence with mere blemishes stays in. If `is_sound`, no faults are looked for.
     """
     tokens = Tokens.of(lines)
     first_line, last_line = tokens.line[tokens.first], tokens.line[tokens.last]
@@ -59,7 +59,7 @@ def read_structure(
     np.minimum.at(first_line, comment_block, comments)
 
     faults: list[Fault] = []
-    for stage in STAGES:
+    for stage in () if is_sound else STAGES:
         found = [
             (kind, _blocks(kind, tokens, last_line)) for kind in stage(tokens) if len(kind.lines)
         ]

@@ -20,18 +20,28 @@ class Deps(NamedTuple):
     labels: Spans
 
     @classmethod
-    def of(cls, column: Spans) -> "Deps":
+    def of(cls, column: Spans, sentence_lengths: Ints | None = None) -> "Deps":
+        """Given each node's sentence length, leaves out the nodes whose items are plainly sound."""
         codes, distinct = column.distinct()
         distinct = distinct.packed()
         owner, items = distinct.split(b"|")
-        heads, labels = items.partition(b":")
-        counts = np.bincount(owner, minlength=len(distinct))
-        first = offsets(counts)
-        counts[distinct.stripped().equals(b"_")] = 0
-        node, item = (
-            spread(first.take(codes), counts.take(codes)) if counts.any() else [NO_ROWS] * 2
+        texts, labels = items.partition(b":")
+        heads, first = (
+            Ids.of(texts.stripped()),
+            offsets(np.bincount(owner, minlength=len(distinct))),
         )
-        return cls(node, item, Ids.of(heads.stripped()), labels)
+        counts = np.where(distinct.stripped().equals(b"_"), 0, np.diff(first))
+        if not counts.any():
+            return cls(NO_ROWS, NO_ROWS, heads, labels)
+        nodes = np.arange(len(codes))
+        if sentence_lengths is not None:
+            reach = np.where(
+                heads.are(Kind.WORD) & (labels.sizes > 0), heads.major, np.iinfo(np.int32).max
+            )
+            nodes = where(np.maximum.reduceat(reach, first[:-1]).take(codes) > sentence_lengths)
+            codes = codes.take(nodes)
+        index, item = spread(first.take(codes), counts.take(codes))
+        return cls(nodes.take(index), item, heads, labels)
 
 
 class Nodes(NamedTuple):
