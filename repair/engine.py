@@ -21,7 +21,7 @@ from arcwise.repair.draft import Change, Draft, Layout, PassedOver, Refused
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
 from arcwise.repair.verbs import Operands, perform
-from arcwise.treebank.arrays import Ints, marked, run_starts, where
+from arcwise.treebank.arrays import Ints, marked, run_starts, sorted_distinct, where
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
@@ -68,12 +68,13 @@ class Rewriter:
 
     def run(self, repairs: Sequence[Repair]) -> "Rewriter":
         self._in_turn(repairs, 0, self._all)
-        untouched = self.shard.sentence_texts(np.array(list(self.texts), np.intp))
-        self.texts = {
-            n: text
-            for (n, text), old in zip(self.texts.items(), untouched, strict=True)
-            if text != old
-        }
+        # One rule cannot bring a sentence back to where it was and settle, but several can.
+        edited = list(self.texts) if len(repairs) > 1 else []
+        for number, old in zip(
+            edited, self.shard.sentence_texts(np.array(edited, np.intp)), strict=True
+        ):
+            if self.texts[number] == old:
+                del self.texts[number]
         return self
 
     def skipped(self) -> list[Skip]:
@@ -92,7 +93,7 @@ class Rewriter:
                 self._settle(partial(self._in_turn, group, depth + 1), sentences)
             for repair in () if block else group:
                 self._settle(partial(self._round, repair, Independence(repair)), sentences)
-        return np.unique(np.array([edit.sentence for edit in self.edits[first:]], np.intp))
+        return sorted_distinct(np.array([edit.sentence for edit in self.edits[first:]], np.intp))
 
     def _settle(self, step: Callable[[Ints], Ints], sentences: Ints) -> None:
         """Repeats a step on the sentences that it leaves unsettled."""

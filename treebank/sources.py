@@ -95,8 +95,9 @@ class Source:
         return stream
 
     def _ranges(self, stream: IO[bytes], size: int) -> Iterator[Piece]:
-        # Equal shards, so that the last does not keep one core busy alone.
-        step = size // -(-size // SHARD_BYTES) + 1 if size else 0
+        # Equal shards in an even number, so that the last does not keep one core busy alone.
+        count = -(-size // SHARD_BYTES)
+        step = size // (count + count % 2 if count > 1 else 1) + 1
         start = 0
         while True:
             stream.seek(start + step)
@@ -165,7 +166,9 @@ def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]
     size = 0
     for source in sources:
         for piece in source.pieces():
-            if batch and (size + piece.size > SHARD_BYTES or piece.columns != batch[0].columns):
+            if batch and (
+                piece.offset or size + piece.size > SHARD_BYTES or piece.columns != batch[0].columns
+            ):
                 yield batch, False
                 batch, size = [], 0
             batch.append(piece)

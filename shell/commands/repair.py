@@ -5,12 +5,11 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING
 
 from arcwise.query.display import json_text
 from arcwise.repair.diff import diff_lines, diff_page
-from arcwise.repair.ledger import Ledger
 from arcwise.repair.outcome import Outcome
-from arcwise.repair.words import Words
 from arcwise.repair.writer import as_one_stream
 from arcwise.shell.reading import chosen_format, load_rules, open_corpus, report_skipped
 from arcwise.shell.repairing import Run, pieces
@@ -19,6 +18,9 @@ from arcwise.shell.terminal import Output, output_to
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.sources import require_alike
+
+if TYPE_CHECKING:
+    from arcwise.repair.ledger import Ledger
 
 
 def run(options: Namespace) -> int:
@@ -70,7 +72,10 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _ledger(options: Namespace, corpus: Corpus) -> Ledger:
+def _ledger(options: Namespace, corpus: Corpus) -> "Ledger":
+    from arcwise.repair.ledger import Ledger
+    from arcwise.repair.words import Words
+
     if not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
     sides = open_corpus(options, [options.gold], fork_above=math.inf), corpus
