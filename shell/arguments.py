@@ -69,7 +69,9 @@ def positive_number(text: str) -> int:
     return int(text)
 
 
-def add_reading(parser: Parser, *, skip_bad: bool = True, more_formats: Sequence[str] = ()) -> None:
+def add_reading(
+    parser: Parser, *, skip_bad: bool = True, streams: bool = True, more_formats: Sequence[str] = ()
+) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument(
         "--from",
@@ -82,11 +84,13 @@ def add_reading(parser: Parser, *, skip_bad: bool = True, more_formats: Sequence
     group.add_argument(
         "--no-cache", action="store_true", help="neither read nor write cached columns"
     )
-    group.add_argument(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="run on the Dask cluster at this address, which you must trust",
-    )
+    parser.set_defaults(scheduler=None)
+    if streams:
+        group.add_argument(
+            "--scheduler",
+            metavar="ADDRESS",
+            help="run on the Dask cluster at this address, which you must trust",
+        )
     group.add_argument(
         "-j", "--jobs", type=positive_number, metavar="N", help="cores to use (default: all)"
     )

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from generators import Formulas, sentence
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 from reference import models
 
@@ -46,7 +46,12 @@ def test_tables_built_in_batches(seed):
     random = Random(seed)
     text = "".join(sentence(random, enhanced=True, longest=4) for _ in range(25))
     with patch("arcwise.treebank.limits.TABLE_ROWS", 150):
-        assert_agree(text, "x:* & somewhere y:* & " + Formulas(random).formula(("x", "y"), 3)[0])
+        try:
+            assert_agree(
+                text, "x:* & somewhere y:* & " + Formulas(random).formula(("x", "y"), 3)[0]
+            )
+        except arcwise.LimitError:
+            reject()  # One word alone needs more rows than this small limit.
 
 
 @KINDS

@@ -93,7 +93,7 @@ def _learn(parser: Parser) -> None:
     )
     add_rules(parser, "take the links mwe_arc, mwe_near and mwe_loose from it")
     add_output(parser)
-    add_reading(parser)
+    add_reading(parser, streams=False)
 
 
 def _score(parser: Parser) -> None:
@@ -105,7 +105,7 @@ def _score(parser: Parser) -> None:
     parser.add_argument("system", metavar="SYSTEM")
     parser.add_argument("--format", choices=["text", "json"], help=f"{_BY_ENDING} text")
     add_output(parser)
-    add_reading(parser, skip_bad=False)
+    add_reading(parser, streams=False, skip_bad=False)
 
 
 def _rank(parser: Parser) -> None:

@@ -26,7 +26,7 @@ def _learn(parser: Parser) -> None:
         "--folds", type=positive_number, metavar="N", help="of the cross-validation (default: 4)"
     )
     add_output(parser)
-    add_reading(parser, skip_bad=False)
+    add_reading(parser, streams=False, skip_bad=False)
 
 
 def _train(parser: Parser) -> None:
@@ -44,7 +44,7 @@ def _train(parser: Parser) -> None:
         "--epochs", type=positive_number, metavar="N", help="passes over the words (default: 8)"
     )
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
-    add_reading(parser)
+    add_reading(parser, streams=False)
 
 
 def _apply(parser: Parser) -> None:
@@ -97,7 +97,7 @@ def _combine(parser: Parser) -> None:
     )
     parser.add_argument("--projective", action="store_true", help="allow no crossing arcs")
     add_output(parser)
-    add_reading(parser, skip_bad=False)
+    add_reading(parser, streams=False, skip_bad=False)
 
 
 def _numbers(text: str) -> list[float]:

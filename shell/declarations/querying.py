@@ -73,7 +73,7 @@ def _shell(parser: Parser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders")
     add_rules(parser, "make its definitions and rules available")
     parser.add_argument("--vi", action="store_true", help="vi keys instead of emacs keys")
-    add_reading(parser)
+    add_reading(parser, streams=False)
 
 
 @command

@@ -75,4 +75,4 @@ def _score(parser: Parser) -> None:
     )
     parser.add_argument("--format", choices=["text", "json"])
     add_output(parser)
-    add_reading(parser)
+    add_reading(parser, streams=False)
