@@ -133,8 +133,9 @@ def test_killed_in_place_leaves_each_file_whole(tmp_path):
             # Only once it writes is there anything to lose.
             while process.poll() is None and len(os.listdir(tmp_path)) == len(files):
                 pass
-            time.sleep(chance.uniform(0, 0.02) if attempt else 2)
-            process.kill()
+            if attempt:  # The first run is left to finish.
+                time.sleep(chance.uniform(0, 0.02))
+                process.kill()
         seen |= {file.read_bytes() for file in files}
     assert new in seen
     assert seen <= {old, new}
