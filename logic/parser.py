@@ -8,11 +8,12 @@ from functools import cache
 from typing import Any
 
 import lark
+import platformdirs
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from arcwise.logic.errors import FormulaError, Text, nearest
 from arcwise.treebank import limits
-from arcwise.treebank.cache import Cache, user_folder
+from arcwise.treebank.cache import Cache
 
 Parsed = Tree[Token]
 
@@ -50,11 +51,14 @@ _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "MORETHAN": ">"}
 
 @cache
 def parser() -> Lark:
-    """Building the tables takes longer than most queries, so they are kept like bytecode."""
+    """Building the tables takes longer than most queries, so they are cached.
+
+    Not beside the bytecode: what pip leaves behind there would shadow the next install.
+    """
     with open(os.path.join(_FOLDER, "grammar.lark"), encoding="utf-8") as file:
         grammar = file.read()
-    folder = os.path.join(_FOLDER, "__pycache__") if os.access(_FOLDER, os.W_OK) else user_folder()
-    store, key = Cache(folder), f"{lark.__version__} {sys.version} {_STARTS} {grammar}"
+    store = Cache(platformdirs.user_cache_dir("arcwise-grammar"), megabytes=8)
+    key = f"{lark.__version__} {sys.version} {_STARTS} {grammar}"
     if tables := store.get(key):
         return Lark.load(io.BytesIO(tables))
     built = Lark(grammar, parser="lalr", start=_STARTS, propagate_positions=True)
