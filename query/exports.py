@@ -10,9 +10,8 @@ from arcwise.logic.builder import Key
 from arcwise.query.hits import Hits, Query
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.column import ABSENT
-from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import BOM, declaration
-from arcwise.treebank.sources import Piece
+from arcwise.treebank.sources import Piece, require_alike
 
 if TYPE_CHECKING:
     import polars as pl
@@ -106,12 +105,9 @@ def sentences(hits: Hits) -> Piece:
 
 
 def joined_sentences(parts: Iterable[Piece], target: str = "") -> Iterator[bytes]:
-    columns = None
+    first = None
     for part in parts:
         if part.data:
-            if columns not in (None, part.columns):
-                raise ArcwiseError(
-                    f"{part.file} has other columns than the files before it; take it separately"
-                )
-            yield (b"" if columns else declaration(part.columns, target)) + part.data
-            columns = part.columns
+            require_alike(first or part, part)
+            yield (b"" if first else declaration(part.columns, target)) + part.data
+            first = first or part

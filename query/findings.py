@@ -110,22 +110,14 @@ class Findings:
         waivers, found = rows.filter(is_waiver), rows.filter(~is_waiver)
         if waivers.is_empty():
             return rows
-        kept = found.join(
-            waivers,
-            left_on=["sentence", "rule"],
-            right_on=["sentence", "message"],
-            how="anti",
-            maintain_order="left",
-        )
-        idle = waivers.join(
-            found,
-            left_on=["sentence", "message"],
-            right_on=["sentence", "rule"],
-            how="anti",
-            maintain_order="left",
+        waivers = waivers.with_columns(about="message")
+        found = found.with_columns(about="rule")
+        kept, idle = (
+            side.join(other, on=["sentence", "about"], how="anti", maintain_order="left")
+            for side, other in ((found, waivers), (waivers, found))
         )
         self.waived += len(found) - len(kept)
-        return pl.concat([kept, idle])
+        return pl.concat([kept, idle]).drop("about")
 
     def _idle_waiver(self, name: str) -> str | None:
         """None for a waiver that this run cannot judge."""

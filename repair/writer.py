@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.files import Replacements, version_on_disk
 from arcwise.treebank.formats import BOM
-from arcwise.treebank.sources import Piece
+from arcwise.treebank.sources import Piece, require_alike
 
 
 def as_one_stream(pieces: Iterable[Piece]) -> Iterator[bytes]:
@@ -15,10 +15,7 @@ def as_one_stream(pieces: Iterable[Piece]) -> Iterator[bytes]:
     for piece in pieces:
         data = piece.data or b""
         if previous and piece.file != previous.file:
-            if piece.columns != previous.columns:
-                raise ArcwiseError(
-                    f"{piece.file} has other columns than the files before it; take it separately"
-                )
+            require_alike(previous, piece)
             ending = tail[len(tail.rstrip()) :]
             data = b"\n" * max(0, 2 - ending.count(b"\n")) * bool(tail.strip()) + data.removeprefix(
                 BOM

@@ -1,20 +1,13 @@
 """What the commands that learn and combine share."""
 
-import math
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from arcwise.query.display import counted
 from arcwise.repair.outcome import Outcome
 from arcwise.repair.words import Words
-from arcwise.shell.reading import open_corpus, read_through
+from arcwise.shell.reading import read_through
 from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.shard import Shard
-
-
-def held_corpus(options: Namespace, path: str | None = None) -> Corpus:
-    """A corpus whose shards will stay in this process."""
-    return open_corpus(options, [path] if path else None, fork_above=math.inf)
 
 
 def shards_of(corpus: Corpus) -> list[Shard]:

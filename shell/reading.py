@@ -44,6 +44,11 @@ def open_corpus(
     return corpus
 
 
+def held_corpus(options: Namespace, *paths: str) -> Corpus:
+    """A corpus whose shards will stay in this process."""
+    return open_corpus(options, list(paths), fork_above=math.inf)
+
+
 def read_through(
     corpus: Corpus, work: Callable[[Shard], Result], *, bar: bool = True
 ) -> Iterator[Result]:

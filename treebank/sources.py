@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO, NamedTuple
 
@@ -208,10 +208,8 @@ def _naming_errors(file: str) -> Iterator[None]:
         raise unreadable(file, error) from error
 
 
-def require_alike(sources: Sequence[Source]) -> None:
+def require_alike(first: Source | Piece, other: Source | Piece) -> None:
     """Files can be written as one only if they have the same columns."""
-    for source in sources:
-        if source.columns != sources[0].columns:
-            raise ArcwiseError(
-                f"{source.name} has other columns than {sources[0].name}; take it separately"
-            )
+    if other.columns != first.columns:
+        name = other.name if isinstance(other, Source) else other.file
+        raise ArcwiseError(f"{name} has other columns than the files before it; take it separately")

@@ -5,7 +5,8 @@ from argparse import Namespace
 from arcwise.repair.combining.voting import Ensemble
 from arcwise.repair.words import Words
 from arcwise.repair.writer import as_one_stream
-from arcwise.shell.learning import Changes, held_corpus, shards_of, words_of
+from arcwise.shell.learning import Changes, shards_of, words_of
+from arcwise.shell.reading import held_corpus
 from arcwise.shell.repairing import pieces
 from arcwise.shell.terminal import output_to, progress, tell
 

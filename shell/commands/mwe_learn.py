@@ -1,12 +1,11 @@
 """`arcwise mwe learn`."""
 
-import math
 from argparse import Namespace
 
 from arcwise.repair.mwe.learning import MIN_PRECISION, Learner
 from arcwise.shell.reading import (
     definitions,
-    open_corpus,
+    held_corpus,
     read_through,
     report_skipped,
 )
@@ -18,7 +17,7 @@ from arcwise.treebank.formats import format_suffix
 def run(options: Namespace) -> int:
     if format_suffix(options.output or "") not in ("", ".tsv", ".csv", ".txt"):
         raise ArcwiseError(f"{options.output}: a lexicon is written as .tsv or .csv")
-    corpus = open_corpus(options, fork_above=math.inf)
+    corpus = held_corpus(options)
     precision = MIN_PRECISION if options.min_precision is None else options.min_precision
     learner = Learner(precision, not options.no_slots, definitions(options, corpus))
     with output_to(options.output, [*corpus.paths, *(options.rules or [])]) as output:

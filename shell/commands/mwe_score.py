@@ -1,11 +1,10 @@
 """`arcwise mwe score`."""
 
-import math
 from argparse import Namespace
 
 from arcwise.query.display import json_text, table
 from arcwise.repair.mwe.scoring import Annotated, ExpressionScores, Measures
-from arcwise.shell.reading import chosen_format, open_corpus
+from arcwise.shell.reading import chosen_format, held_corpus
 from arcwise.shell.terminal import output_to
 
 _FIGURES = ("precision", "recall", "f1")
@@ -14,7 +13,7 @@ _FIGURES = ("precision", "recall", "f1")
 def run(options: Namespace) -> int:
     kind = chosen_format(options, ["json"])
     paths = (options.gold, options.system)
-    corpora = [open_corpus(options, [path], fork_above=math.inf) for path in paths]
+    corpora = [held_corpus(options, path) for path in paths]
     overall, by_category = ExpressionScores.of(
         *(Annotated.joined(corpus.map(Annotated.of)) for corpus in corpora)
     )

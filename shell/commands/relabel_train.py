@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from arcwise.query.display import counted
 from arcwise.repair.labelling.mira import train
-from arcwise.shell.learning import held_corpus, shards_of
-from arcwise.shell.reading import report_skipped
+from arcwise.shell.learning import shards_of
+from arcwise.shell.reading import held_corpus, report_skipped
 from arcwise.shell.terminal import output_to, progress, tell
 
 

@@ -1,6 +1,5 @@
 """`arcwise repair`."""
 
-import math
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -11,7 +10,13 @@ from arcwise.query.display import json_text
 from arcwise.repair.diff import diff_lines, diff_page
 from arcwise.repair.outcome import Outcome
 from arcwise.repair.writer import as_one_stream
-from arcwise.shell.reading import chosen_format, load_rules, open_corpus, report_skipped
+from arcwise.shell.reading import (
+    chosen_format,
+    held_corpus,
+    load_rules,
+    open_corpus,
+    report_skipped,
+)
 from arcwise.shell.repairing import Run, pieces
 from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import Output, output_to
@@ -36,7 +41,8 @@ def run(options: Namespace) -> int:
     rules = load_rules(options.rules, corpus).only(names(options.select), names(options.ignore))
     rules.require_some("repair")
     if not (options.in_place or options.diff):
-        require_alike(corpus.sources)
+        for source in corpus.sources:
+            require_alike(corpus.sources[0], source)
     others = [*options.rules, *([options.gold] if options.gold else [])]
     # A lone input may be its own output, since it is replaced only at the end.
     protected = others + (corpus.paths if options.diff or len(corpus.paths) > 1 else [])
@@ -78,7 +84,7 @@ def _ledger(options: Namespace, corpus: Corpus) -> "Ledger":
 
     if not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
-    sides = open_corpus(options, [options.gold], fork_above=math.inf), corpus
+    sides = held_corpus(options, options.gold), corpus
     return Ledger(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
 
 

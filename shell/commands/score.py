@@ -1,6 +1,5 @@
 """`arcwise score`."""
 
-import math
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +7,12 @@ from typing import Any
 from arcwise.query.display import json_text, table
 from arcwise.repair.scoring import Score, Scores
 from arcwise.repair.words import Words
-from arcwise.shell.reading import chosen_format, definitions, open_corpus, report_skipped
+from arcwise.shell.reading import (
+    chosen_format,
+    definitions,
+    held_corpus,
+    report_skipped,
+)
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.arrays import Mask
 from arcwise.treebank.corpus import Corpus
@@ -19,7 +23,7 @@ _COMPARED = ("UAS", "LAS", "CLAS", "MLAS", "BLEX")
 def run(options: Namespace) -> int:
     kind = chosen_format(options, ["json"])
     paths = [options.gold, options.system, *([options.other] if options.other else [])]
-    corpora = [open_corpus(options, [path], fork_above=math.inf) for path in paths]
+    corpora = [held_corpus(options, path) for path in paths]
     gold, chosen = _chosen_words(options, corpora[0])
     first, *others = (
         Scores(gold, Words.joined(corpus.map(Words.of)), chosen) for corpus in corpora[1:]

@@ -1,6 +1,5 @@
 """What the shell remembers, and what it does with a formula or a statement."""
 
-import math
 import re
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from arcwise.query.hits import Query, gathered
 from arcwise.query.rules import Rules
 from arcwise.repair.diff import diff_lines
 from arcwise.repair.writer import write_in_place
-from arcwise.shell.reading import open_corpus, read_through, report_skipped
+from arcwise.shell.reading import held_corpus, read_through, report_skipped
 from arcwise.shell.terminal import Output, tell
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.files import version_on_disk
@@ -61,7 +60,7 @@ class Session:
 
     def load(self, paths: list[str]) -> None:
         started = perf_counter()
-        corpus = open_corpus(self.options, paths, fork_above=math.inf)
+        corpus = held_corpus(self.options, *paths)
         versions: dict[str, object] = {
             s.name: version_on_disk(s.path) for s in corpus.sources if s.is_file
         }
