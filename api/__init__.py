@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from arcwise.bank import Treebank as Treebank
     from arcwise.bank import load as load
+    from arcwise.check.findings import Finding as Finding
+    from arcwise.compare.scoring import Scores as Scores
     from arcwise.converting import convert as convert
     from arcwise.expressions import ExpressionScores as ExpressionScores
     from arcwise.expressions import Lexicon as Lexicon
@@ -26,14 +28,12 @@ if TYPE_CHECKING:
     from arcwise.learning import learn as learn
     from arcwise.learning import relabel as relabel
     from arcwise.learning import train_labeller as train_labeller
-    from arcwise.logic.errors import FormulaError as FormulaError
+    from arcwise.logic.language.errors import FormulaError as FormulaError
+    from arcwise.logic.language.ruleset import Rules as Rules
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
-    from arcwise.query.findings import Finding as Finding
     from arcwise.query.frequencies import Frequencies as Frequencies
-    from arcwise.query.rules import Rules as Rules
     from arcwise.repair.engine import RepairError as RepairError
-    from arcwise.repair.scoring import Scores as Scores
     from arcwise.sentence import Sentence as Sentence
     from arcwise.sentence import Word as Word
     from arcwise.treebank.errors import ArcwiseError as ArcwiseError
@@ -55,13 +55,13 @@ _HOMES = {
         "tag_expressions",
     ),
     "learning": ("Labeller", "Learned", "combine", "learn", "relabel", "train_labeller"),
-    "logic.errors": ("FormulaError",),
+    "logic.language.errors": ("FormulaError",),
     "matches": ("Match", "Matches"),
     "query.frequencies": ("Frequencies",),
-    "query.findings": ("Finding",),
-    "query.rules": ("Rules",),
+    "check.findings": ("Finding",),
+    "logic.language.ruleset": ("Rules",),
     "repair.engine": ("RepairError",),
-    "repair.scoring": ("Scores",),
+    "compare.scoring": ("Scores",),
     "sentence": ("Sentence", "Word"),
     "treebank.errors": ("ArcwiseError", "ArcwiseWarning", "LimitError", "ReadError"),
 }

@@ -9,34 +9,34 @@ from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING
 
+from arcwise.compare.scoring import Scores
+from arcwise.compare.words import Words
+from arcwise.display.text import counted
+from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.matches import Matches
-from arcwise.query.display import counted
+from arcwise.query.absent_values import Unseen
 from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.hits import Query
 from arcwise.query.inventory import Inventory
-from arcwise.query.rules import Rules, RuleSource
 from arcwise.query.stats import Stats, tallies
-from arcwise.query.unseen import Unseen
 from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
-from arcwise.repair.scoring import Scores
-from arcwise.repair.words import Words
-from arcwise.repair.writer import as_one_stream
 from arcwise.sentence import Sentence
 from arcwise.treebank.arrays import where
 from arcwise.treebank.column import nfc
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
-from arcwise.treebank.files import replacing
 from arcwise.treebank.formats import CONLLU, attribute_name, declaration
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.reading.sources import Piece, TextSource, find_sources
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.running.parallel import in_parallel
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import Piece, TextSource, find_sources
+from arcwise.treebank.writing.pieces import as_one_stream
+from arcwise.treebank.writing.replacing import replacing
 
 if TYPE_CHECKING:
     import conllu
 
-    from arcwise.query.findings import Finding
+    from arcwise.check.findings import Finding
 
 FilePath = str | os.PathLike[str]
 
@@ -175,7 +175,7 @@ class Treebank:
 
     def check(self, rules: RuleSource = "ud") -> "list[Finding]":
         """What the checks find, in the order of the files, less what is waived."""
-        from arcwise.query.findings import Findings, inspector
+        from arcwise.check.findings import Findings, inspector
 
         loaded = self._rules(rules, "check")
         findings = list(Findings(loaded, in_parallel(inspector(loaded), self.shards)))

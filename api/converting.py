@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from arcwise.bank import FilePath
-from arcwise.query.display import counted
-from arcwise.query.rules import Rules, RuleSource
+from arcwise.display.text import counted
+from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.repair.conversion import Conversion, input_sources
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
-from arcwise.treebank.files import replacing
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.writing.replacing import replacing
 
 
 def convert(

@@ -4,17 +4,17 @@ import warnings
 from typing import TYPE_CHECKING
 
 from arcwise.bank import FilePath, Treebank
-from arcwise.query.rules import Rules, RuleSource
-from arcwise.repair.mwe import ranking
-from arcwise.repair.mwe.cupt import declared_once
-from arcwise.repair.mwe.index import Index
-from arcwise.repair.mwe.learning import MIN_PRECISION, Learner
-from arcwise.repair.mwe.lexicon import Lexicon as Lexicon
-from arcwise.repair.mwe.scoring import Annotated
-from arcwise.repair.mwe.scoring import ExpressionScores as ExpressionScores
-from arcwise.repair.mwe.tagging import Tagger, listing
+from arcwise.logic.language.ruleset import Rules, RuleSource
+from arcwise.mwe import ranking
+from arcwise.mwe.cupt import declared_once
+from arcwise.mwe.index import Index
+from arcwise.mwe.learning import MIN_PRECISION, Learner
+from arcwise.mwe.lexicon import Lexicon as Lexicon
+from arcwise.mwe.scoring import Annotated
+from arcwise.mwe.scoring import ExpressionScores as ExpressionScores
+from arcwise.mwe.tagging import Tagger, listing
 from arcwise.treebank.errors import ArcwiseWarning
-from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.running.parallel import in_parallel
 from arcwise.treebank.shard import Shard
 
 if TYPE_CHECKING:

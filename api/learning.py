@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from arcwise.bank import FilePath, Treebank
-from arcwise.repair.combining.voting import Ensemble
-from arcwise.repair.labelling import mira
-from arcwise.repair.labelling.model import TRUST
-from arcwise.repair.labelling.model import Labeller as Labeller
-from arcwise.repair.learning import validation
-from arcwise.repair.learning.validation import Learned as Learned
-from arcwise.repair.rehanging import Progress, unwatched
+from arcwise.models import mira
+from arcwise.models.labeller import TRUST
+from arcwise.models.labeller import Labeller as Labeller
+from arcwise.models.rule_learning import validation
+from arcwise.models.rule_learning.validation import Learned as Learned
+from arcwise.models.voting import Ensemble
+from arcwise.repair.arcs import Progress, unwatched
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.running.parallel import in_parallel
 
 
 def learn(

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
-from arcwise.logic.checker import Checker
+from arcwise.display.text import counted
+from arcwise.logic.checker.model_checker import Checker
 from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.display import counted
-from arcwise.query.emptiness import emptied, survivors
+from arcwise.query.empty_results import emptied, survivors
 from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Hits, Query
-from arcwise.query.lottery import Lottery
 from arcwise.query.output import FORMATS, Style
+from arcwise.query.sampling import Lottery
 from arcwise.sentence import Sentence, Word
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Mask, marked, offsets
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.files import replacing
 from arcwise.treebank.formats import format_named_by
-from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.running.parallel import in_parallel
+from arcwise.treebank.writing.replacing import replacing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,8 +82,8 @@ class Matches(Sequence[Match]):
         return "\n".join([*self[:10].concordance(), counted(len(self), "match")])
 
     def _repr_html_(self) -> str:
-        from arcwise.query.pictures.drawings import cards
-        from arcwise.query.pictures.page import page
+        from arcwise.display.drawings.page import page
+        from arcwise.query.drawings import cards
 
         shown = (card for hits in filter(len, self[:10].parts) for card in cards(hits))
         return page(

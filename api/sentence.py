@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from arcwise.logic.builder import parse_keys
-from arcwise.logic.syntax import Attribute
+from arcwise.logic.language.builder import parse_keys
+from arcwise.logic.language.syntax import Attribute
 from arcwise.query.output import DRAWINGS
 from arcwise.treebank.arrays import where
 from arcwise.treebank.errors import ArcwiseError
@@ -130,8 +130,8 @@ class Sentence:
         named: Mapping[str, Word] | None = None,
     ) -> str:
         """As `tree`, `svg`, `tikz` or `html`."""
-        from arcwise.query.pictures.drawings import Card, drawn
-        from arcwise.query.pictures.picture import pictures
+        from arcwise.display.drawings.cards import Card, drawn
+        from arcwise.display.drawings.picture import pictures
 
         if kind not in DRAWINGS:
             raise ArcwiseError(f"unknown drawing {kind!r}: use one of {', '.join(DRAWINGS)}")

@@ -1,1 +1,1 @@
-"""Asks of trees: matches, grouping, guideline checks, statistics and reports."""
+"""Matches, concordances, frequencies, statistics and explanations."""

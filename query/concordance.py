@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arcwise.logic.builder import Key
-from arcwise.query.display import inert, paint, visible, width
+from arcwise.display.text import inert, paint, visible, width
+from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
 from arcwise.treebank.arrays import Ints, offsets, sorted_distinct, spread, where
 from arcwise.treebank.shard import Shard

@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from arcwise.logic.checker import Checker
-from arcwise.logic.explanation import Explainer, subformulas
-from arcwise.logic.printer import printed
-from arcwise.logic.rules import Check
-from arcwise.query.display import inert, paint, table
+from arcwise.display.text import inert, paint, table
+from arcwise.logic.checker.explanation import Explainer, subformulas
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language.printer import printed
+from arcwise.logic.language.rules import Check
+from arcwise.logic.language.ruleset import Rules
 from arcwise.query.hits import Hits, Query, detached
-from arcwise.query.rules import Rules
 from arcwise.treebank.arrays import where
 from arcwise.treebank.column import nfc
 from arcwise.treebank.errors import ArcwiseError

@@ -1,22 +1,18 @@
 """Matches as data: frames, and the bytes of TSV, CSV, JSON and CoNLL-U."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from arcwise.logic import syntax as s
-from arcwise.logic.builder import Key
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits, Query
 from arcwise.treebank.attributes import NUMBERS
-from arcwise.treebank.column import ABSENT
 from arcwise.treebank.formats import BOM, declaration
-from arcwise.treebank.sources import Piece, require_alike
+from arcwise.treebank.reading.sources import Piece, require_alike
 
 if TYPE_CHECKING:
     import polars as pl
 
-TABLES = ("tsv", "csv", "json", "jsonl")
 _PLACE = ("file", "line", "sent_id")
 
 
@@ -55,46 +51,6 @@ def _is_whole(term: s.Node, query: Query) -> bool:
     if isinstance(term, s.Attribute):
         return term.key in NUMBERS and not (term.key == "id" and query.may_be_empty(term.name))
     return isinstance(term, s.Count) or (isinstance(term, s.Number) and term.value.is_integer())
-
-
-class Table(NamedTuple):
-    heading: bytes
-    rows: bytes
-
-
-def table(rows: "pl.DataFrame", kind: str) -> Table:
-    """The frame in one of TABLES. JSON is one object a line, for `joined_tables` to punctuate."""
-    import polars as pl
-
-    if kind in ("json", "jsonl"):
-        return Table(b"", rows.write_ndjson().encode())
-    if kind == "tsv":
-        flat = pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
-        rows = rows.with_columns(flat).rename(lambda name: re.sub(r"[\t\r\n]", " ", name))
-        write = partial(
-            pl.DataFrame.write_csv, separator="\t", quote_style="never", null_value=ABSENT
-        )
-    else:
-        # A spreadsheet would run a cell that starts like a formula.
-        rows = rows.with_columns(
-            pl.col(pl.String).str.replace(r"^([\t\r]|\s*[=+\-@][\s\S])", "'$1")
-        )
-        write = partial(pl.DataFrame.write_csv)
-    return Table(write(rows.clear()).encode(), write(rows, include_header=False).encode())
-
-
-def joined_tables(parts: Iterable[Table], kind: str) -> Iterator[bytes]:
-    if kind != "json":
-        yield from (
-            part.rows if number else part.heading + part.rows for number, part in enumerate(parts)
-        )
-        return
-    opened = False
-    for part in parts:
-        if part.rows:
-            yield (b",\n" if opened else b"[\n") + part.rows[:-1].replace(b"\n", b",\n")
-            opened = True
-    yield b"\n]\n" if opened else b"[]\n"
 
 
 def sentences(hits: Hits) -> Piece:

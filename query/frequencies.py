@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from arcwise.logic.builder import Key
-from arcwise.query.display import counted, table
+from arcwise.display.text import counted, table
+from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
 from arcwise.query.tally import Group, tally
 from arcwise.treebank.column import ABSENT
@@ -49,7 +49,7 @@ class Frequencies(Mapping[str | Group | None, int]):
 
     def to_html(self, title: str = "", limit: int | None = None, *, whole: bool = True) -> str:
         """A bar chart of the commonest values; for two keys, the cross-table too."""
-        from arcwise.query.pictures.page import Chart, Grid, page
+        from arcwise.display.drawings.page import Chart, Grid, page
 
         most = _MOST_BARS if limit is None else limit
         bars = [

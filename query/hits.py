@@ -6,18 +6,18 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from arcwise.logic import syntax as s
-from arcwise.logic import terms
-from arcwise.logic.atoms import whole_value
-from arcwise.logic.builder import Definitions, Key, parse_formula, parse_keys
-from arcwise.logic.checker import Checker
-from arcwise.logic.printer import printed
-from arcwise.logic.simplify import conjuncts, simplify
-from arcwise.logic.tables import Points
+from arcwise.logic.checker import terms
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.checker.tables import Points
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.atoms import whole_value
+from arcwise.logic.language.builder import Definitions, Key, parse_formula, parse_keys
+from arcwise.logic.language.printer import printed
+from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.parallel import in_parallel
+from arcwise.treebank.running.parallel import in_parallel
 from arcwise.treebank.shard import Shard
 
 _LISTED_WORDS = 12

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from arcwise.logic.builder import Key
+from arcwise.display import data_formats
+from arcwise.display.text import encoded
+from arcwise.logic.language.builder import Key
 from arcwise.query import exports
 from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.display import encoded
 from arcwise.query.hits import Hits
 
 DRAWINGS = ("tree", "svg", "tikz", "html")
-FORMATS = (*exports.TABLES, "conllu", *DRAWINGS)
+FORMATS = (*data_formats.TABLES, "conllu", *DRAWINGS)
 
 
 class Style(NamedTuple):
@@ -27,11 +28,11 @@ class Style(NamedTuple):
     def render(self, hits: Hits) -> Any:
         if self.kind == "conllu":
             return exports.sentences(hits)
-        if self.kind in exports.TABLES:
-            return exports.table(exports.frame(hits, self.show), self.kind)
+        if self.kind in data_formats.TABLES:
+            return data_formats.table(exports.frame(hits, self.show), self.kind)
         if self.kind == "text":
             return b"".join(encoded(concordance(hits, self.show, self.context, self.colour)))
-        from arcwise.query.pictures.drawings import cards
+        from arcwise.query.drawings import cards
 
         return cards(hits, self.show, self.enhanced)
 
@@ -41,12 +42,12 @@ class Style(NamedTuple):
         """`summary` is called after the last part."""
         if self.kind == "conllu":
             yield from exports.joined_sentences(parts, self.target)
-        elif self.kind in exports.TABLES:
-            yield from exports.joined_tables(parts, self.kind)
+        elif self.kind in data_formats.TABLES:
+            yield from data_formats.joined_tables(parts, self.kind)
         elif self.kind == "text":
             yield from parts
         else:
-            from arcwise.query.pictures.drawings import drawn
+            from arcwise.display.drawings.cards import drawn
 
             yield from encoded(
                 drawn(chain.from_iterable(parts), self.kind, self.colour, title, summary)

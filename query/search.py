@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arcwise.logic.builder import Key
-from arcwise.logic.checker import Checker
-from arcwise.query.display import counted
-from arcwise.query.emptiness import emptied, survivors
+from arcwise.display.text import counted
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language.builder import Key
+from arcwise.query.absent_values import Unseen
+from arcwise.query.empty_results import emptied, survivors
 from arcwise.query.hits import Hits, Query, detached
-from arcwise.query.lottery import Entrants, Lottery
-from arcwise.query.unseen import Unseen
+from arcwise.query.sampling import Entrants, Lottery
 from arcwise.treebank.shard import Shard
 
 

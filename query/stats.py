@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from arcwise.logic.builder import Key
-from arcwise.query.display import table
+from arcwise.display.text import table
+from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
 from arcwise.query.tally import Group, combined, tally
 from arcwise.treebank.arrays import Ints, marked, where
@@ -155,7 +155,7 @@ class Stats:
             yield from [*[""] * bool(number), *table(rows, 1, colour)]
 
     def to_html(self, title: str = "Statistics", *, whole: bool = True) -> str:
-        from arcwise.query.pictures.page import Chart, Grid, page
+        from arcwise.display.drawings.page import Chart, Grid, page
 
         charts = (
             Chart(

@@ -1,1 +1,1 @@
-"""Changes trees: edits, rule application, scoring, learning, relabelling, combining."""
+"""The edit engine."""

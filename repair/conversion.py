@@ -5,14 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from arcwise.logic.errors import did_you_mean
-from arcwise.logic.rules import Repair
-from arcwise.query.display import counted
-from arcwise.query.rules import Rules
+from arcwise.display.text import counted
+from arcwise.logic.language.packs import table_file
+from arcwise.logic.language.rules import Repair
+from arcwise.logic.language.ruleset import Rules
 from arcwise.repair.outcome import repair_shard
-from arcwise.repair.tagset import read_tagset
-from arcwise.treebank.brown import Tagset, find_brown_sources
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import (
     CONLLU,
@@ -22,9 +19,13 @@ from arcwise.treebank.formats import (
     declaration,
     format_suffix,
 )
-from arcwise.treebank.recasting import COMMENTS, LINE_KINDS, Target, recast
+from arcwise.treebank.reading.brown import Tagset, find_brown_sources
+from arcwise.treebank.reading.sources import Source, find_sources
+from arcwise.treebank.reading.tagset import read_tagset
+from arcwise.treebank.running.corpus import Corpus
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import Source, find_sources
+from arcwise.treebank.spelling import did_you_mean
+from arcwise.treebank.writing.recasting import COMMENTS, LINE_KINDS, Target, recast
 
 BROWN, PLUS, CONLLX = "brown", "conllup", "conllx"
 _BY_SUFFIX = {f".{name}": name for name in (*FORMATS, PLUS)} | {".conll": CONLLX}
@@ -35,7 +36,7 @@ def input_sources(paths: Iterable[str], input_format: str | None, tags: str | No
     if tags and input_format not in (None, BROWN):
         raise ArcwiseError(f"a tag table is for Brown-format text, not for {input_format}")
     if tags or input_format == BROWN:
-        return find_brown_sources(paths, read_tagset(tags) if tags else Tagset())
+        return find_brown_sources(paths, read_tagset(table_file(tags), tags) if tags else Tagset())
     return find_sources(paths, input_format)
 
 

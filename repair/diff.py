@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from arcwise.query.display import counted, paint, visible
+from arcwise.display.text import counted, paint, visible
 from arcwise.repair.outcome import Rewritten
 from arcwise.treebank import limits
+from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import Piece
 
 _COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 
@@ -30,9 +30,9 @@ def diff_lines(
 
 
 def diff_page(details: Iterable[Rewritten]) -> str:
-    from arcwise.query.pictures.drawings import Card
-    from arcwise.query.pictures.page import page
-    from arcwise.query.pictures.picture import Picture, contrasted, pictures
+    from arcwise.display.drawings.cards import Card
+    from arcwise.display.drawings.page import page
+    from arcwise.display.drawings.picture import Picture, contrasted, pictures
 
     def both(sentence: Rewritten) -> list[Picture]:
         data = f"{sentence.old}\n\n{sentence.new}".encode()

@@ -10,7 +10,7 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import attribute_name
 
 if TYPE_CHECKING:
-    from arcwise.repair.reshaped import Reshaped
+    from arcwise.repair.tokenisation import Reshaped
 
 MARK = "\ufeff"
 _BREAK = re.compile(r"[\t\r\n]")

@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.logic import syntax as s
-from arcwise.logic.checker import Checker
-from arcwise.logic.joins import nearness
-from arcwise.logic.rules import Repair
+from arcwise.check.waivers import waivers
+from arcwise.logic.checker.joins import nearness
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.rules import Repair
 from arcwise.query.hits import Hits, Query
-from arcwise.query.waivers import waivers
+from arcwise.repair.actions import Operands, perform
 from arcwise.repair.draft import Change, Draft, Layout, PassedOver, Refused
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
-from arcwise.repair.verbs import Operands, perform
 from arcwise.treebank.arrays import Ints, marked, run_starts, sorted_distinct, where
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.lazy import lazy

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
-from arcwise.query.examples import Example
-from arcwise.query.rules import Rules
+from arcwise.check.examples import Example
+from arcwise.logic.language.ruleset import Rules
 from arcwise.repair.outcome import repair_shard
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.sources import TextSource
+from arcwise.treebank.reading.sources import TextSource
+from arcwise.treebank.running.corpus import Corpus
 
 
 def repair_failures(example: Example, rules: Rules) -> Iterator[str]:

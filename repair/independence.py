@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from arcwise.logic import syntax as s
-from arcwise.logic.checker import Checker
-from arcwise.logic.rules import Literal, Repair
-from arcwise.logic.simplify import conjuncts, simplify
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.rules import Literal, Repair
+from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column
 

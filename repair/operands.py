@@ -1,22 +1,22 @@
 """Works out, for many ways at once, the words and values that a repair's actions need."""
 
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from arcwise.logic import syntax as s
-from arcwise.logic.builder import Key
-from arcwise.logic.checker import Checker
-from arcwise.logic.rules import ROOT, Action, Call, Joined, Literal
-from arcwise.logic.simplify import simplify
-from arcwise.logic.tables import Points
-from arcwise.logic.terms import located
+from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.checker.tables import Points
+from arcwise.logic.checker.terms import located
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.builder import Key
+from arcwise.logic.language.rules import ROOT, Action, Call, Joined, Literal
+from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits
-from arcwise.repair.verbs import NOWHERE, ROOT_LINE, Operands
+from arcwise.repair.actions import NOWHERE, ROOT_LINE, Operands
 from arcwise.treebank.arrays import Ints, Mask
+from arcwise.treebank.reading.tables import Lookup
 
 _CASES = {
     "lower": str.lower,
@@ -107,15 +107,3 @@ def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:
             return [converted[text] for text in texts]
     found = ways.column(Key("", value), checker).optional_texts()
     return found if isinstance(value, s.Capture) else [text or "" for text in found]
-
-
-class Lookup:
-    """A table's value for a text: by its own row, or by the longest key with * that fits."""
-
-    def __init__(self, cells: Sequence[str]) -> None:
-        self._rows = dict(zip(cells[::2], cells[1::2], strict=True))
-        self._patterns = sorted((key for key in self._rows if "*" in key), key=len, reverse=True)
-
-    def __call__(self, text: str) -> str | None:
-        fitting = (key for key in self._patterns if fnmatchcase(text, key))
-        return self._rows.get(text) or self._rows.get(next(fitting, ""))

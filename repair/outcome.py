@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arcwise.logic.rules import Repair
+from arcwise.logic.language.rules import Repair
 from arcwise.repair.engine import Edit, Rewriter, Skip
+from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import Piece
 
 
 class Rewritten(NamedTuple):

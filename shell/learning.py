@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from arcwise.query.display import counted
+from arcwise.compare.words import Words
+from arcwise.display.text import counted
 from arcwise.repair.outcome import Outcome
-from arcwise.repair.words import Words
 from arcwise.shell.reading import read_through
-from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.running.corpus import Corpus
 from arcwise.treebank.shard import Shard
 
 

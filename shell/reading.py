@@ -6,17 +6,17 @@ from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from arcwise.query.display import counted
+from arcwise.display.text import counted
 from arcwise.shell.terminal import progress, tell
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import format_named_by
+from arcwise.treebank.reading.sources import STDIN, Source, find_sources
+from arcwise.treebank.running.corpus import Corpus
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.sources import STDIN, Source, find_sources
 
 if TYPE_CHECKING:
-    from arcwise.logic.builder import Definitions
-    from arcwise.query.rules import Rules
+    from arcwise.logic.language.builder import Definitions
+    from arcwise.logic.language.ruleset import Rules
 
 Result = TypeVar("Result")
 
@@ -76,7 +76,7 @@ def definitions(options: Namespace, corpus: Corpus) -> "Definitions":
 
 
 def load_rules(sources: list[str], corpus: Corpus) -> "Rules":
-    from arcwise.query.rules import Rules
+    from arcwise.logic.language.ruleset import Rules
 
     rules = Rules(*sources)
     rules.require(corpus.attributes)

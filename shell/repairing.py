@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
-from arcwise.logic.rules import Repair
-from arcwise.query.display import counted, table
+from arcwise.display.text import counted, table
+from arcwise.logic.language.rules import Repair
 from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
-from arcwise.repair.writer import write_in_place
 from arcwise.shell.reading import read_through
 from arcwise.shell.terminal import tell
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.files import version_on_disk
-from arcwise.treebank.sources import Piece
+from arcwise.treebank.reading.sources import Piece
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.writing.pieces import write_in_place
+from arcwise.treebank.writing.replacing import version_on_disk
 
 _NAMED_SKIPS = 5
 

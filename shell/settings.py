@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from arcwise.logic.errors import did_you_mean
-from arcwise.query.rules import rule_file
+from arcwise.logic.language.packs import rule_file
 from arcwise.treebank.errors import ArcwiseError, ReadError
-from arcwise.treebank.files import read_text
+from arcwise.treebank.reading.text_files import read_text
+from arcwise.treebank.spelling import did_you_mean
 
 _NAME = "arcwise.toml"
 _BASELINE = "arcwise-baseline.json"

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from arcwise.query.display import encoded, inert, paint, visible
+from arcwise.display.text import encoded, inert, paint, visible
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.files import replacing
+from arcwise.treebank.writing.replacing import replacing
 
 _PATIENCE_SECONDS = 1.0
 

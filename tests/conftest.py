@@ -37,8 +37,8 @@ def shared():
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr("arcwise.treebank.sources.SHARD_BYTES", 600)
-    monkeypatch.setattr("arcwise.treebank.sources._PEEK_BYTES", 200)
+    monkeypatch.setattr("arcwise.treebank.reading.sources.SHARD_BYTES", 600)
+    monkeypatch.setattr("arcwise.treebank.reading.sources._PEEK_BYTES", 200)
 
 
 class Ran(NamedTuple):

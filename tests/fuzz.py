@@ -33,8 +33,8 @@ def fixtures():
 
 def reader(data):
     import arcwise
-    from arcwise.treebank.corpus import Corpus
-    from arcwise.treebank.sources import TextSource
+    from arcwise.treebank.reading.sources import TextSource
+    from arcwise.treebank.running.corpus import Corpus
 
     _, checks, edits = fixtures()
     with suppress(arcwise.ArcwiseError):

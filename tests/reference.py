@@ -7,7 +7,7 @@ import operator
 import re
 from itertools import combinations, pairwise, product
 
-from arcwise.logic import syntax as s
+from arcwise.logic.language import syntax as s
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}

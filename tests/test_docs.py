@@ -12,7 +12,7 @@ import pytest
 from support import EXAMPLES, ROOT
 
 import arcwise
-from arcwise.query.rules import pack_names
+from arcwise.logic.language.packs import pack_names
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -16,7 +16,7 @@ from arcwise.treebank.formats import attribute_name
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.structure import Structure
+from arcwise.treebank.reading.structure import Structure
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard

@@ -11,7 +11,7 @@ import numpy as np
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, owners, spread, stable_order, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.structure import Structure
+from arcwise.treebank.reading.structure import Structure
 
 
 class Runs(NamedTuple):

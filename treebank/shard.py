@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.treebank import stored
 from arcwise.treebank.arrays import NO_ROWS, Ints, offsets
 from arcwise.treebank.attributes import Attributes
-from arcwise.treebank.cache import Cache, digest
 from arcwise.treebank.column import Column
 from arcwise.treebank.graph import Enhanced, Graph
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.lines import Lines
 from arcwise.treebank.origin import BorrowedOrigins, Origin, Origins
-from arcwise.treebank.sources import Piece
+from arcwise.treebank.reading.lines import Lines
+from arcwise.treebank.reading.sources import Piece
+from arcwise.treebank.reading.structure import Fault, Structure, read_structure
+from arcwise.treebank.reading.tokens import Deps
+from arcwise.treebank.running import stored
+from arcwise.treebank.running.cache import Cache, digest
 from arcwise.treebank.spans import PADDING, Spans
-from arcwise.treebank.structure import Fault, Structure, read_structure
-from arcwise.treebank.tokens import Deps
 
 # Raise the number whenever the same bytes would be read into different arrays.
 _CACHE_VERSION = f"3 {Structure._fields} {sys.byteorder} {unicodedata.unidata_version}"

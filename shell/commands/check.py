@@ -5,15 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
-from arcwise.logic.rules import Repair
-from arcwise.query.display import counted
-from arcwise.query.rules import Rules
+from arcwise.display.text import counted
+from arcwise.logic.language.rules import Repair
+from arcwise.logic.language.ruleset import Rules
 from arcwise.shell.reading import chosen_format, load_rules, open_corpus, read_through
 from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import output_to, tell
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ReadError
-from arcwise.treebank.sources import Source
+from arcwise.treebank.reading.sources import Source
+from arcwise.treebank.running.corpus import Corpus
 
 _FOR_PEOPLE = ("text", "concise", "github")
 
@@ -24,9 +24,9 @@ def run(options: Namespace) -> int:
     corpus.skip_bad = corpus.tolerant = True
 
     # Imported late, since workers have to be forked before Polars is.
-    from arcwise.query.baseline import Baseline
-    from arcwise.query.findings import Finding, Findings, inspector, standing_rules
-    from arcwise.query.reports import RENDERERS, Report, statistics
+    from arcwise.check.baseline import Baseline
+    from arcwise.check.findings import Finding, Findings, inspector, standing_rules
+    from arcwise.check.reports import RENDERERS, Report, statistics
 
     rules, standing = load_rules(options.rules or ["ud"], corpus), standing_rules()
     lenient = [

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from arcwise.repair.combining.voting import Ensemble
-from arcwise.repair.words import Words
-from arcwise.repair.writer import as_one_stream
+from arcwise.compare.words import Words
+from arcwise.models.voting import Ensemble
 from arcwise.shell.learning import Changes, shards_of, words_of
 from arcwise.shell.reading import held_corpus
 from arcwise.shell.repairing import pieces
 from arcwise.shell.terminal import output_to, progress, tell
+from arcwise.treebank.writing.pieces import as_one_stream
 
 
 def run(options: Namespace) -> int:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from arcwise.query.rules import Rules
+from arcwise.logic.language.ruleset import Rules
 from arcwise.repair.conversion import Conversion, input_sources
 from arcwise.shell.reading import open_corpus, read_through, report_skipped
 from arcwise.shell.settings import names

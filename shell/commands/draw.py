@@ -3,10 +3,11 @@
 from argparse import Namespace
 from functools import partial
 
+from arcwise.display.drawings.cards import drawn
+from arcwise.query.drawings import cards
 from arcwise.query.explain import locate, only_located
 from arcwise.query.hits import Query
 from arcwise.query.output import DRAWINGS
-from arcwise.query.pictures.drawings import cards, drawn
 from arcwise.shell.reading import chosen_format, open_corpus, read_through
 from arcwise.shell.terminal import output_to
 

@@ -4,9 +4,9 @@ import re
 from argparse import Namespace
 from functools import partial
 
-from arcwise.logic.lexicon import FACTS
+from arcwise.logic.language.keywords import FACTS
+from arcwise.logic.language.ruleset import Rules
 from arcwise.query.explain import Explanation, locate, only_located, subject
-from arcwise.query.rules import Rules
 from arcwise.shell.reading import open_corpus, read_through
 from arcwise.shell.settings import apply_settings
 from arcwise.shell.terminal import output_to

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from arcwise.repair.learning.validation import learn
+from arcwise.models.rule_learning.validation import learn
 from arcwise.shell.learning import shards_of, words_of
 from arcwise.shell.reading import held_corpus
 from arcwise.shell.terminal import output_to, progress, tell

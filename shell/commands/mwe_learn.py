@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from arcwise.repair.mwe.learning import MIN_PRECISION, Learner
+from arcwise.mwe.learning import MIN_PRECISION, Learner
 from arcwise.shell.reading import (
     definitions,
     held_corpus,

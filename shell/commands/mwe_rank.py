@@ -3,18 +3,18 @@
 from argparse import Namespace
 from functools import partial
 
-from arcwise.query import exports
-from arcwise.query.display import table
-from arcwise.query.rules import Rules
+from arcwise.display import data_formats
+from arcwise.display.text import table
+from arcwise.logic.language.ruleset import Rules
+from arcwise.mwe.ranking import pattern, ranked, tally_ways, word_keys
+from arcwise.mwe.sheet import sheet_bytes
 from arcwise.query.search import Search, Totals
-from arcwise.repair.mwe.ranking import pattern, ranked, tally_ways, word_keys
-from arcwise.repair.mwe.sheet import sheet_bytes
 from arcwise.shell.reading import chosen_format, open_corpus, read_through, report_skipped
 from arcwise.shell.terminal import output_to, tell
 
 
 def run(options: Namespace) -> int:
-    kind = chosen_format(options, exports.TABLES)
+    kind = chosen_format(options, data_formats.TABLES)
     corpus = open_corpus(options)
     rules = Rules(*(options.rules or []))
     rules.require(corpus.attributes)
@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
         elif kind == "tsv":  # which is a lexicon
             output.data([sheet_bytes([frame.columns, *frame.iter_rows()])])
         else:
-            output.data(exports.joined_tables([exports.table(frame, kind)], kind))
+            output.data(data_formats.joined_tables([data_formats.table(frame, kind)], kind))
     # Only a formula that was typed can hold a slip.
     if options.formula and query.text:
         totals.report(tell)

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from arcwise.query.display import json_text, table
-from arcwise.repair.mwe.scoring import Annotated, ExpressionScores, Measures
+from arcwise.display.text import json_text, table
+from arcwise.mwe.scoring import Annotated, ExpressionScores, Measures
 from arcwise.shell.reading import chosen_format, held_corpus
 from arcwise.shell.terminal import output_to
 

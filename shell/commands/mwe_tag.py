@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from arcwise.query.display import counted
-from arcwise.query.exports import TABLES
-from arcwise.repair.mwe.index import Index
-from arcwise.repair.mwe.lexicon import Lexicon
-from arcwise.repair.mwe.tagging import Tagger
+from arcwise.display.data_formats import TABLES
+from arcwise.display.text import counted
+from arcwise.mwe.index import Index
+from arcwise.mwe.lexicon import Lexicon
+from arcwise.mwe.tagging import Tagger
 from arcwise.shell.reading import chosen_format, definitions, open_corpus, read_through
 from arcwise.shell.terminal import output_to, tell
 

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from functools import partial
 
-from arcwise.query import exports
+from arcwise.display import data_formats
 from arcwise.query.concordance import CONTEXT
 from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.hits import Query
-from arcwise.query.lottery import Lottery
 from arcwise.query.output import FORMATS, Style
+from arcwise.query.sampling import Lottery
 from arcwise.query.search import Search, Totals
 from arcwise.shell.reading import (
     chosen_format,
@@ -84,7 +84,7 @@ def _write_frequencies(
         output.lines([frequencies.to_html(options.formula, options.limit)])
     else:
         output.data(
-            exports.joined_tables(
-                [exports.table(frequencies.to_frame()[: options.limit], kind)], kind
+            data_formats.joined_tables(
+                [data_formats.table(frequencies.to_frame()[: options.limit], kind)], kind
             )
         )

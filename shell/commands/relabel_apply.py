@@ -3,13 +3,13 @@
 from argparse import Namespace
 from functools import partial
 
-from arcwise.repair.labelling.model import TRUST, Labeller
-from arcwise.repair.writer import as_one_stream
+from arcwise.models.labeller import TRUST, Labeller
 from arcwise.shell.learning import Changes
 from arcwise.shell.reading import open_corpus, read_through, report_skipped
 from arcwise.shell.repairing import Run, pieces
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.writing.pieces import as_one_stream
 
 
 def run(options: Namespace) -> int:

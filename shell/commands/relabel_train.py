@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from arcwise.query.display import counted
-from arcwise.repair.labelling.mira import train
+from arcwise.display.text import counted
+from arcwise.models.mira import train
 from arcwise.shell.learning import shards_of
 from arcwise.shell.reading import held_corpus, report_skipped
 from arcwise.shell.terminal import output_to, progress, tell

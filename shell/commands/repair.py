@@ -6,10 +6,9 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from arcwise.query.display import json_text
+from arcwise.display.text import json_text
 from arcwise.repair.diff import diff_lines, diff_page
 from arcwise.repair.outcome import Outcome
-from arcwise.repair.writer import as_one_stream
 from arcwise.shell.reading import (
     chosen_format,
     held_corpus,
@@ -20,12 +19,13 @@ from arcwise.shell.reading import (
 from arcwise.shell.repairing import Run, pieces
 from arcwise.shell.settings import apply_settings, names
 from arcwise.shell.terminal import Output, output_to
-from arcwise.treebank.corpus import Corpus
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.sources import require_alike
+from arcwise.treebank.reading.sources import require_alike
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.writing.pieces import as_one_stream
 
 if TYPE_CHECKING:
-    from arcwise.repair.ledger import Ledger
+    from arcwise.repair.rule_effects import Ledger
 
 
 def run(options: Namespace) -> int:
@@ -79,8 +79,8 @@ def run(options: Namespace) -> int:
 
 
 def _ledger(options: Namespace, corpus: Corpus) -> "Ledger":
-    from arcwise.repair.ledger import Ledger
-    from arcwise.repair.words import Words
+    from arcwise.compare.words import Words
+    from arcwise.repair.rule_effects import Ledger
 
     if not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")

@@ -2,14 +2,15 @@
 
 from argparse import Namespace
 
-from arcwise.logic.errors import did_you_mean
-from arcwise.logic.rules import Rule
-from arcwise.query import manual
-from arcwise.query.display import inert, table
-from arcwise.query.rules import Rules, pack_names, rule_file
+from arcwise.check import manual
+from arcwise.display.text import inert, table
+from arcwise.logic.language.packs import pack_names, rule_file
+from arcwise.logic.language.rules import Rule
+from arcwise.logic.language.ruleset import Rules
 from arcwise.shell.settings import apply_settings
 from arcwise.shell.terminal import output_to
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.spelling import did_you_mean
 
 
 def run(options: Namespace) -> int:

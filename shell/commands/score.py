@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from arcwise.query.display import json_text, table
-from arcwise.repair.scoring import Score, Scores
-from arcwise.repair.words import Words
+from arcwise.compare.scoring import Score, Scores
+from arcwise.compare.words import Words
+from arcwise.display.text import json_text, table
 from arcwise.shell.reading import (
     chosen_format,
     definitions,
@@ -15,7 +15,7 @@ from arcwise.shell.reading import (
 )
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.arrays import Mask
-from arcwise.treebank.corpus import Corpus
+from arcwise.treebank.running.corpus import Corpus
 
 _COMPARED = ("UAS", "LAS", "CLAS", "MLAS", "BLEX")
 

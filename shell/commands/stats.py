@@ -3,7 +3,7 @@
 from argparse import Namespace
 from functools import partial
 
-from arcwise.query.display import json_text
+from arcwise.display.text import json_text
 from arcwise.query.hits import Query
 from arcwise.query.search import Search, Totals
 from arcwise.query.stats import Stats, tallies

@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 
-from arcwise.query.baseline import UNUSED_ENTRY
-from arcwise.query.display import counted, inert
-from arcwise.query.examples import (
+from arcwise.check.baseline import UNUSED_ENTRY
+from arcwise.check.examples import (
     check_failures,
     companion,
     kinds_for,
     read_examples,
     require_known,
 )
-from arcwise.query.rules import Rules, rule_file
+from arcwise.display.text import counted, inert
+from arcwise.logic.language.packs import rule_file
+from arcwise.logic.language.ruleset import Rules
 from arcwise.repair.examples import repair_failures
 from arcwise.shell.terminal import output_to
 

@@ -3,19 +3,20 @@
 import re
 import warnings
 
-from arcwise.logic.errors import did_you_mean
-from arcwise.query.display import table
+from arcwise.display.drawings.cards import drawn
+from arcwise.display.text import table
+from arcwise.logic.language.ruleset import Rules
+from arcwise.query.drawings import cards
 from arcwise.query.explain import Explanation, locate, only_located, subject
 from arcwise.query.hits import Hits, Query
 from arcwise.query.output import DRAWINGS
-from arcwise.query.pictures.drawings import cards, drawn
-from arcwise.query.rules import Rules
 from arcwise.shell.repl import file_commands  # noqa: F401 (it registers its commands)
 from arcwise.shell.repl.registry import COMMANDS, command, file_to_write, words_of
 from arcwise.shell.repl.session import Session, start_symbol
 from arcwise.shell.terminal import output_to, tell
 from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
 from arcwise.treebank.formats import format_named_by
+from arcwise.treebank.spelling import did_you_mean
 
 _WITHOUT_DATA = (".help", ".load", ".rules", ".save", ".quit", ".more", ".page")
 _INTRODUCTION = """\

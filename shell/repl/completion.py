@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from lark import Token
 
-from arcwise.logic import syntax as s
-from arcwise.logic.atoms import Atoms
-from arcwise.logic.builder import FAILS
-from arcwise.logic.errors import FormulaError, Text
-from arcwise.logic.lexicon import ATTRIBUTES, FACTS, GROUPS, HOPS, STEPS
-from arcwise.logic.parser import STATEMENTS, parser, scanned
-from arcwise.logic.printer import literal
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.atoms import Atoms
+from arcwise.logic.language.builder import FAILS
+from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.keywords import ATTRIBUTES, FACTS, GROUPS, HOPS, STEPS
+from arcwise.logic.language.packs import pack_names
+from arcwise.logic.language.parser import STATEMENTS, parser, scanned
+from arcwise.logic.language.printer import literal
+from arcwise.logic.language.ruleset import Rules
 from arcwise.query.inventory import Inventory, Ranked
-from arcwise.query.rules import Rules, pack_names
 from arcwise.shell.repl import commands  # noqa: F401 (it fills the register)
 from arcwise.shell.repl.registry import COMMANDS
 from arcwise.shell.repl.session import start_symbol

@@ -3,8 +3,8 @@
 import os
 import re
 
-from arcwise.query.display import counted
-from arcwise.query.rules import pack_names
+from arcwise.display.text import counted
+from arcwise.logic.language.packs import pack_names
 from arcwise.shell.repl.registry import command, file_to_write, words_of
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import output_to

@@ -4,10 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from arcwise.logic.checker import Cancelled
-from arcwise.logic.errors import FormulaError, Text
-from arcwise.logic.parser import parse_tree
-from arcwise.query.display import counted
+from arcwise.display.text import counted
+from arcwise.logic.checker.model_checker import Cancelled
+from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.parser import parse_tree
 from arcwise.query.hits import Query
 from arcwise.shell.repl.session import Session, start_symbol
 from arcwise.treebank.errors import ArcwiseError

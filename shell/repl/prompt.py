@@ -21,8 +21,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from arcwise.logic.parser import scanned
-from arcwise.query.display import visible
+from arcwise.display.text import visible
+from arcwise.logic.language.parser import scanned
 from arcwise.shell.repl.commands import execute
 from arcwise.shell.repl.completion import Scope, complete
 from arcwise.shell.repl.preview import Preview

@@ -6,20 +6,20 @@ from collections.abc import Iterable, Iterator
 from time import perf_counter
 
 from arcwise.bank import Treebank, indexed
-from arcwise.logic.errors import FormulaError, Text
-from arcwise.logic.parser import STATEMENTS, parse_tree
-from arcwise.logic.rules import Check, Repair, Rule
+from arcwise.display.text import counted, inert, paint
+from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.parser import STATEMENTS, parse_tree
+from arcwise.logic.language.rules import Check, Repair, Rule
+from arcwise.logic.language.ruleset import Rules
 from arcwise.matches import Matches
 from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.display import counted, inert, paint
 from arcwise.query.hits import Query, gathered
-from arcwise.query.rules import Rules
 from arcwise.repair.diff import diff_lines
-from arcwise.repair.writer import write_in_place
 from arcwise.shell.reading import held_corpus, read_through, report_skipped
 from arcwise.shell.terminal import Output, tell
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.files import version_on_disk
+from arcwise.treebank.writing.pieces import write_in_place
+from arcwise.treebank.writing.replacing import version_on_disk
 
 _SKIPS_SHOWN = 3
 
@@ -172,7 +172,7 @@ class Session:
         return rules, new
 
     def check(self, rules: Rules) -> None:
-        from arcwise.query.reports import Report, text
+        from arcwise.check.reports import Report, text
 
         report = Report(self.bank.check(rules), rules.checks, self.output.colour)
         self.list_out(text(report))

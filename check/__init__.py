@@ -1,0 +1,1 @@
+"""Guideline checks: findings, baselines, waivers and reports."""

@@ -1,0 +1,1 @@
+"""Two versions of one text: alignment and scores."""

@@ -1,0 +1,1 @@
+"""Tables, escaping, data formats, trees and charts. Knows no rule."""

@@ -1,0 +1,59 @@
+"""One self-contained HTML page of diagrams, tables and bar charts."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from arcwise.display.drawings.cards import Card
+from arcwise.display.drawings.svg import diagram
+from arcwise.display.text import visible
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: Sequence[tuple[str, int]]
+    total: int
+
+
+class Grid(NamedTuple):
+    """A table whose first row is its heading."""
+
+    title: str
+    rows: Sequence[Sequence[str]]
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(os.path.dirname(__file__)),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.filters["diagram"] = lambda picture: Markup(str(diagram(picture)))
+    return environment.get_template("page.html")
+
+
+def page(
+    title: str,
+    summary: str,
+    cards: Iterable[Card] = (),
+    charts: Iterable[Chart] = (),
+    grids: Iterable[Grid] = (),
+    *,
+    whole: bool = True,
+) -> str:
+    """Unless `whole`, only the content, for a notebook."""
+    return _template().render(
+        title=title,
+        summary=summary,
+        cards=list(cards),
+        charts=list(charts),
+        grids=list(grids),
+        whole=whole,
+    )

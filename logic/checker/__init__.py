@@ -1,0 +1,1 @@
+"""The model checker: where formulas are true."""

@@ -1,0 +1,226 @@
+"""The model checker: the truth of a formula at every node of a shard, a column at a time."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from arcwise.logic.checker import terms
+from arcwise.logic.checker.images import has_images, leads_into
+from arcwise.logic.checker.joins import join
+from arcwise.logic.checker.pairs import follow
+from arcwise.logic.checker.steps import Steps, having
+from arcwise.logic.checker.tables import MATCH, Pairs, Points, TooManyRows, Ways
+from arcwise.logic.language import syntax as s
+from arcwise.logic.language.atoms import whole_value
+from arcwise.logic.language.simplify import guard, is_columnar
+from arcwise.treebank import limits
+from arcwise.treebank.arrays import Floats, Ints, Mask, marked, where
+from arcwise.treebank.attributes import NUMBERS
+from arcwise.treebank.errors import LimitError
+from arcwise.treebank.geometry import Geometry
+from arcwise.treebank.shard import Shard
+
+Part = TypeVar("Part")
+
+
+class Cancelled(Exception):
+    """Nobody waits for this result any more."""
+
+
+class Checker:
+    """Takes simplified formulas, and remembers the truth of each one that has no free names."""
+
+    def __init__(self, shard: Shard, is_cancelled: Callable[[], bool] = bool) -> None:
+        self._is_cancelled = is_cancelled
+        self.shard, self.graph, self.attributes = shard, shard.graph, shard.attributes
+        self.steps = Steps(shard)
+        self._truths: dict[s.Formula, Mask] = {}
+        self._batches = 1
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.attributes.geometry
+
+    def truth(self, formula: s.Formula) -> Mask:
+        """Where a formula without free names holds. The array is shared: do not write to it."""
+        if formula not in self._truths:
+            self.spend(0)
+            batches, self._batches = self._batches, 1
+            try:
+                self._truths[formula] = self._column(formula)
+            finally:
+                self._batches = batches
+        return self._truths[formula]
+
+    def _column(self, formula: s.Formula) -> Mask:
+        graph = self.graph
+        match formula:
+            case s.Truth(value):
+                return graph.is_node if value else np.zeros(graph.size, bool)
+            case s.Flag(key):
+                return self.attributes.flag(key)
+            case s.Present(s.Attribute(key)) if key in NUMBERS and key != "head":
+                return ~np.isnan(self.attributes.number(key))
+            case s.Present(attribute):
+                present: Mask = self.attributes.text(attribute.key).codes != 0
+                return present
+            case s.OneOf(attribute, wanted):
+                return having(self.attributes.text(attribute.key), wanted)
+            case s.Regex(attribute):
+                column, pattern = self.attributes.text(attribute.key), whole_value(formula)
+                return column.having(column.vocabulary.satisfying(lambda v: v.matching(pattern)))
+            case s.Compare() if is_columnar(formula):
+                return terms.compared(self, formula, Points(graph.rows, {})) & graph.is_node
+            case s.Not(body):
+                return self.truth(body) ^ graph.is_node
+            case s.Or(parts):
+                return reduce(np.logical_or, map(self.truth, parts))
+            case s.And(parts) if is_columnar(formula):
+                return reduce(np.logical_and, map(self.truth, parts))
+            case s.Iff(left, right):
+                return self.truth(left) ^ self.truth(right) ^ graph.is_node
+            case s.Bind(_, body) | s.Defined(_, body) if not body.free:
+                return self.truth(body)
+            case s.Diamond(path, body) if has_images(path):
+                return leads_into(self, path, self.truth(body))
+        nodes = where(self.truth(guard(formula)))
+        return marked(nodes.compress(self._at_points(formula, Points(nodes, {}))), graph.size)
+
+    def candidates(self, formula: s.Formula) -> Mask | None:
+        """The nodes at which the formula could hold, whatever its names are; None for all."""
+        return None if guard(formula) is s.TRUE else self.truth(guard(formula))
+
+    def holds(self, formula: s.Formula, points: Points) -> Mask:
+        """Whether the formula holds at each point."""
+        if not formula.free and (
+            formula in self._truths or not self._suits_points(formula, points)
+        ):
+            return self.truth(formula).take(points.here)
+        return self._at_points(formula, points.only(formula.free))
+
+    def _suits_points(self, formula: s.Formula, points: Points) -> bool:
+        """Work on pairs of words is worth confining to a few points; column work is not."""
+        return not is_columnar(formula) and len(points.here) < self.graph.size // 2
+
+    def _at_points(self, formula: s.Formula, points: Points) -> Mask:
+        try:
+            return self._point_by_point(formula, points)
+        except TooManyRows as large:
+            parts = self._in_batches(
+                lambda rows: self._at_points(formula, points.take(rows)), points, large
+            )
+            return np.concatenate(parts)
+
+    def _point_by_point(self, formula: s.Formula, points: Points) -> Mask:
+        match formula:
+            case s.Name(name):
+                same: Mask = points.here == points.names[name]
+                return same
+            case s.Compare():
+                return terms.compared(self, formula, points)
+            case s.Agree():
+                return terms.agreeing(self, formula, points)
+            case s.Not(body):
+                return ~self.holds(body, points)
+            case s.Defined(_, body):
+                return self.holds(body, points)
+            case s.Iff(left, right):
+                return ~(self.holds(left, points) ^ self.holds(right, points))
+            case s.Or(parts):
+                met = self.holds(parts[0], points)
+                for part in parts[1:]:
+                    open_rows = where(~met)
+                    met[open_rows] = self.holds(part, points.take(open_rows))
+                return met
+            case s.Diamond(path) if not formula.free and has_images(path):
+                return self.truth(formula).take(points.here)
+        return marked(join(self, formula, points, s.NO_NAMES, s.NO_NAMES).point, len(points.here))
+
+    def numbers(self, term: s.Term, points: Points) -> Floats:
+        """The term's value at each point, NaN where it is absent."""
+        try:
+            return np.zeros(len(points.here)) + terms.number(self, term, points)
+        except TooManyRows as large:
+            return np.concatenate(
+                self._in_batches(lambda rows: self.numbers(term, points.take(rows)), points, large)
+            )
+
+    def reached(self, path: s.Path, points: Points, most: int | None = None) -> Pairs:
+        """The nodes that the path leads to from each point, in order: all, or the first few."""
+
+        def batch(rows: Ints) -> Pairs:
+            point, nodes = self.reached(path, points.take(rows), most)
+            return Pairs(rows.take(point), nodes)
+
+        try:
+            pairs = follow(self, path, points)
+        except TooManyRows as large:
+            return Pairs(
+                *map(np.concatenate, zip(*self._in_batches(batch, points, large), strict=True))
+            )
+        pairs = pairs.take(np.lexsort((self.graph.position.take(pairs.node), pairs.point)))
+        rank = np.arange(len(pairs.point)) - np.searchsorted(pairs.point, pairs.point)
+        return pairs if most is None else pairs.take(where(rank < most))
+
+    def ways(
+        self, formula: s.Formula, points: Points, keep: s.Names, shown: s.Names = s.NO_NAMES
+    ) -> Ways:
+        """Every different choice of the `keep` names, each with the nearest `shown` ones."""
+        if (keep | shown).isdisjoint(formula.binds):
+            return Ways(where(self.holds(formula, points)), {})
+        points = points.only([*formula.free, MATCH])
+        try:
+            return join(self, formula, points, keep, shown)
+        except TooManyRows as large:
+            total = 0
+
+            def batch(rows: Ints) -> Ways:
+                nonlocal total
+                ways = self.ways(formula, points.take(rows), keep, shown).via(rows)
+                total += len(ways.point)
+                if total > max(limits.TABLE_ROWS, len(points.here)):
+                    raise TooManyRows(total * len(points.here) // (int(rows[-1]) + 1))
+                return ways
+
+            return Ways.stacked(self._in_batches(batch, points, large))
+
+    def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
+        """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""
+        try:
+            ways = self.ways(
+                formula, Points(nodes, {MATCH: nodes}), keep, frozenset(formula.binds) - keep
+            )
+        except TooManyRows:
+            raise _too_many() from None
+        return ways.only(formula.binds)
+
+    def spend(self, rows: int) -> None:
+        """Called before a table of this many rows is built."""
+        if self._is_cancelled():
+            raise Cancelled
+        if rows * self._batches > limits.COMBINATIONS:
+            raise _too_many()
+        if rows > limits.TABLE_ROWS:
+            raise TooManyRows(rows)
+
+    def _in_batches(
+        self, work: Callable[[Ints], Part], points: Points, large: TooManyRows
+    ) -> list[Part]:
+        if len(points.here) < 2:
+            raise _too_many() from None
+        count = min(len(points.here), 2 * -(-large.rows // limits.TABLE_ROWS))
+        self._batches *= count
+        try:
+            return [work(rows) for rows in np.array_split(np.arange(len(points.here)), count)]
+        finally:
+            self._batches //= count
+
+
+def _too_many() -> LimitError:
+    return LimitError(
+        f"the formula would try more combinations of words than the limits allow "
+        f"({limits.TABLE_ROWS:,} for one word, {limits.COMBINATIONS:,} in all); "
+        "say more about each named word where it is named"
+    )

@@ -1,0 +1,100 @@
+"""The single steps of paths, as arrays of one shard."""
+
+import numpy as np
+
+from arcwise.logic.language import syntax as s
+from arcwise.treebank.arrays import Ints, Mask, sorted_distinct, where
+from arcwise.treebank.column import Column
+from arcwise.treebank.graph import Runs
+from arcwise.treebank.shard import Shard
+
+
+def having(column: Column, wanted: s.Values) -> Mask:
+    return column.having(column.vocabulary.accepting(wanted.exact, wanted.families))
+
+
+class Steps:
+    def __init__(self, shard: Shard) -> None:
+        self._shard, self._graph = shard, shard.graph
+        self._arc_runs: dict[s.Arc, Runs] = {}
+
+    def function(self, step: s.Path) -> Ints:
+        """Where `head`, `next` or `prev` leads from each node."""
+        graph = self._graph
+        return graph.head if step is s.HEAD else graph.next if step is s.NEXT else graph.prev
+
+    def children_in(self, chosen: Mask) -> Ints:
+        counts = np.bincount(self._graph.head.take(where(chosen)), minlength=self._graph.size)
+        counts[-1] = 0
+        return counts
+
+    def arcs(self, arc: s.Arc) -> tuple[Ints, Ints]:
+        enhanced = self._shard.enhanced
+        heads, nodes = enhanced.arcs(
+            having(enhanced.labels, arc.relations) if arc.relations else None
+        )
+        return (nodes, heads) if arc.upward else (heads, nodes)
+
+    def runs(self, step: s.Path) -> Runs:
+        """For `sibling` and `crossing` these are candidates, which `related` has to confirm."""
+        graph = self._graph
+        match step:
+            case s.CHILD:
+                return graph.children
+            case s.SIBLING:
+                return graph.siblings_and_self
+            case s.AFTER:
+                return graph.after
+            case s.BEFORE:
+                return graph.before
+            case s.ANYWHERE:
+                return graph.anywhere
+            case s.ALL_NODES:
+                return graph.all_nodes
+            case s.BELOW:
+                return self._shard.attributes.geometry.descendants_and_self
+            case s.CROSSING:
+                return self._shard.attributes.geometry.crossing_candidates
+        assert isinstance(step, s.Arc)
+        if step not in self._arc_runs:
+            # Two nodes may be joined by several arcs.
+            source, target = np.divmod(self._packed_arcs(step), graph.size)
+            self._arc_runs[step] = Runs.of_arcs(source, target, graph.size)
+        return self._arc_runs[step]
+
+    def _packed_arcs(self, arc: s.Arc) -> Ints:
+        source, target = self.arcs(arc)
+        return sorted_distinct(source * self._graph.size + target)
+
+    def related(self, step: s.Path, source: Ints, target: Ints) -> Mask:
+        """Row by row, whether the step leads from source to target, two nodes of one sentence."""
+        graph = self._graph
+        result: Mask
+        match step:
+            case s.CHILD:
+                result = graph.head.take(target) == source
+            case s.HEAD | s.NEXT | s.PREV:
+                result = self.function(step).take(source) == target
+            case s.SIBLING:
+                head = graph.head.take(source)
+                result = (
+                    (head == graph.head.take(target)) & (source != target) & (head != graph.nowhere)
+                )
+            case s.AFTER:
+                result = (graph.after.start.take(source) <= target) & (target < graph.word_count)
+            case s.BEFORE:
+                result = target < graph.before.stop.take(source)
+            case s.ANYWHERE:
+                result = target < graph.word_count
+            case s.ALL_NODES:
+                result = target < graph.nowhere
+            case s.BELOW:
+                result = self._shard.attributes.geometry.dominates(source, target)
+            case s.ABOVE:
+                result = self._shard.attributes.geometry.dominates(target, source)
+            case s.CROSSING:
+                result = self._shard.attributes.geometry.cross(source, target)
+            case _:
+                assert isinstance(step, s.Arc)
+                result = np.isin(source * graph.size + target, self._packed_arcs(step))
+        return result

@@ -1,0 +1,1 @@
+"""What is trained: the labeller, the ensemble and learned rules."""

@@ -1,1 +1,0 @@
-"""Makes one parse of several."""

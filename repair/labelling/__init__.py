@@ -1,1 +1,0 @@
-"""A second-stage labeller of dependency relations."""

@@ -1,0 +1,1 @@
+"""Finds files, and reads their bytes into lines, tokens and sentences."""

@@ -1,0 +1,215 @@
+"""Finds the files behind paths, and cuts them into pieces at sentence boundaries."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import IO, NamedTuple
+
+from arcwise.treebank import limits
+from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, compression, format_suffix
+from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.text_files import unreadable
+
+SHARD_BYTES = 8 << 20
+STDIN = "-"
+
+_PEEK_BYTES = 1 << 14
+# A blank line after a word's line. One after a comment ends no sentence.
+_SENTENCE_END = re.compile(rb"\n[^#\s\xef][^\n]*\n[ \t\r]*\n")
+
+
+class Piece(NamedTuple):
+    """Whole sentences of one file: a byte range of it, or the bytes if it cannot be sought."""
+
+    file: str
+    columns: tuple[str, ...]
+    offset: int
+    size: int
+    data: bytes | None = None
+    path: str = ""  # in full, since a worker may stand in another folder
+
+    def read_into(self, target: memoryview) -> None:
+        if self.data is not None:
+            target[:] = self.data
+            return
+        with _naming_errors(self.file), open(self.path, "rb") as stream:
+            stream.seek(self.offset)
+            if stream.readinto(target) != self.size:
+                raise ReadError(self.file, None, "the file changed while it was being read")
+
+
+class Source:
+    """One file, or standard input."""
+
+    def __init__(self, path: str, input_format: str | None = None) -> None:
+        if input_format not in (None, *FORMATS):
+            raise ArcwiseError(f"unknown format {input_format!r}: use one of {', '.join(FORMATS)}")
+        self.path, self.input_format = path, input_format
+        self.name = "<stdin>" if path == STDIN else path
+        self.decompressor = compression(path)
+        self.is_file = path != STDIN and os.path.isfile(path)
+        self.size = os.path.getsize(path) if self.is_file and not self.decompressor else None
+
+    @lazy
+    def columns(self) -> tuple[str, ...]:
+        with _naming_errors(self.name):
+            if self.is_file:
+                with self._open() as stream:
+                    beginning = stream.read(_PEEK_BYTES)
+            else:
+                beginning = self._pipe[1]
+        return columns_of(self.name, beginning, self.input_format)
+
+    @property
+    def likely_size(self) -> int:
+        """A guess, for a compressed file or a pipe."""
+        if self.is_file:
+            return self.size or 8 * os.path.getsize(self.path)
+        with _naming_errors(self.name):
+            return sys.maxsize // 2 if len(self._pipe[1]) == _PEEK_BYTES else 0
+
+    def pieces(self) -> Iterator[Piece]:
+        with _naming_errors(self.name):
+            stream, beginning = (self._open(), b"") if self.is_file else self._pipe
+            with nullcontext() if self.path == STDIN else stream:
+                if self.size is None:
+                    yield from self._blocks(stream, beginning)
+                else:
+                    yield from self._ranges(stream, self.size)
+
+    @lazy
+    def _pipe(self) -> tuple[IO[bytes], bytes]:
+        """A stream that can be opened only once, and what was read from it to learn its format."""
+        stream = self._open()
+        return stream, stream.read(_PEEK_BYTES)
+
+    def _open(self) -> IO[bytes]:
+        if self.path == STDIN:
+            return sys.stdin.buffer
+        opener = self.decompressor.open if self.decompressor else open
+        stream: IO[bytes] = opener(self.path, "rb")
+        return stream
+
+    def _ranges(self, stream: IO[bytes], size: int) -> Iterator[Piece]:
+        # Equal shards in an even number, so that the last does not keep one core busy alone.
+        count = -(-size // SHARD_BYTES)
+        step = size // (count + count % 2 if count > 1 else 1) + 1
+        start = 0
+        while True:
+            stream.seek(start + step)
+            end = min(size, start + step + self._to_sentence_end(stream)[1])
+            yield Piece(
+                self.name, self.columns, start, end - start, None, os.path.abspath(self.path)
+            )
+            if end == size:
+                return
+            start = end
+
+    def _blocks(self, stream: IO[bytes], rest: bytes) -> Iterator[Piece]:
+        offset = 0
+        while True:
+            block = stream.read(SHARD_BYTES)
+            tail, cut = self._to_sentence_end(stream)
+            data = b"".join([rest, block, tail[:cut]])
+            if offset and not data:
+                return
+            yield Piece(self.name, self.columns, offset, len(data), data)
+            if not data:
+                return
+            offset, rest = offset + len(data), tail[cut:]
+
+    def _to_sentence_end(self, stream: IO[bytes]) -> tuple[bytes, int]:
+        """Read on past the end of a sentence: the bytes, and where in them it ends."""
+        tail = b""
+        while more := stream.read(max(_PEEK_BYTES, len(tail))):
+            tail += more
+            if end := _SENTENCE_END.search(tail):
+                return tail, end.end()
+            if len(tail) >= limits.SENTENCE_BYTES:
+                cause = (
+                    f"no blank line in {limits.SENTENCE_BYTES >> 20} MB, the limit for a sentence"
+                )
+                raise ReadError(self.name, None, cause)
+        return tail, len(tail)
+
+
+class TextSource(Source):
+    def __init__(self, data: bytes, input_format: str | None = None) -> None:
+        super().__init__(STDIN, input_format)
+        self.name, self._data = "<text>", data
+
+    def _open(self) -> IO[bytes]:
+        return io.BytesIO(self._data)
+
+
+def find_sources(paths: Iterable[str], input_format: str | None = None) -> list[Source]:
+    """Each file once, in the order given. A folder stands for the treebank files below it."""
+    files: dict[str, str] = {}
+    for path in paths:
+        found = list(_treebank_files(path, set())) if os.path.isdir(path) else [path]
+        if not found:
+            raise ReadError(path, None, f"no treebank files ({', '.join(SUFFIXES)}) in this folder")
+        for file in found:
+            if file != STDIN and not os.path.exists(file):
+                raise ReadError(file, None, "no such file or folder")
+            files.setdefault(os.path.realpath(file), file)
+    return [Source(file, input_format) for file in files.values()]
+
+
+def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]]:
+    """The pieces of each shard, and whether it is the last. Small files share a shard."""
+    batch: list[Piece] = []
+    size = 0
+    for source in sources:
+        for piece in source.pieces():
+            if batch and (
+                piece.offset or size + piece.size > SHARD_BYTES or piece.columns != batch[0].columns
+            ):
+                yield batch, False
+                batch, size = [], 0
+            batch.append(piece)
+            size += piece.size
+    if batch:
+        yield batch, True
+
+
+def is_companion(path: str) -> bool:
+    """Whether the file holds a rule file's examples, which break rules on purpose."""
+    return path.endswith(".conllu") and os.path.exists(path.removesuffix("conllu") + "rules")
+
+
+def _treebank_files(folder: str, seen: set[str]) -> Iterator[str]:
+    seen.add(os.path.realpath(folder))
+    with _naming_errors(folder):
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        # UD repositories keep second copies of their sentences under not-to-release.
+        if entry.name.startswith(".") or entry.name == "not-to-release":
+            continue
+        if entry.is_dir():
+            yield from (
+                () if os.path.realpath(entry.path) in seen else _treebank_files(entry.path, seen)
+            )
+        elif format_suffix(entry.name) in SUFFIXES and not is_companion(entry.path):
+            yield entry.path
+
+
+@contextmanager
+def _naming_errors(file: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError:
+        raise
+    except Exception as error:
+        raise unreadable(file, error) from error
+
+
+def require_alike(first: Source | Piece, other: Source | Piece) -> None:
+    """Files can be written as one only if they have the same columns."""
+    if other.columns != first.columns:
+        name = other.name if isinstance(other, Source) else other.file
+        raise ArcwiseError(f"{name} has other columns than the files before it; take it separately")

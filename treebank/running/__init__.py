@@ -1,0 +1,1 @@
+"""Runs a function on every shard: workers, the cluster and the cache."""

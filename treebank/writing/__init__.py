@@ -1,0 +1,1 @@
+"""Writes sentences back, so that no failure loses what a file held."""
