@@ -67,7 +67,8 @@ class Treebank:
     """Sentences in the order of their files. A treebank never changes."""
 
     def __init__(self, shards: list[Shard], rewritten: Sequence[Rewritten] = ()) -> None:
-        self.shards, self.rewritten = shards, rewritten
+        self.shards = shards
+        self.rewritten = rewritten
 
     @classmethod
     def of_corpus(cls, corpus: Corpus) -> "Treebank":
@@ -148,7 +149,8 @@ class Treebank:
             shard, outcome = change
             return Shard(outcome.pieces) if outcome.changed else copy(shard)
 
-        shards, end = list(in_parallel(rebuilt, zip(self.shards, outcomes, strict=True))), None
+        shards = list(in_parallel(rebuilt, zip(self.shards, outcomes, strict=True)))
+        end = None
         for shard in shards:
             end = shard.origins.follow(end)
         return Treebank(shards, [sentence for outcome in outcomes for sentence in outcome.details])

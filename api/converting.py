@@ -35,7 +35,8 @@ def convert(
         raise ArcwiseError("convert() needs a file or a folder")
     files = [os.fspath(path) for path in given]
     sources = input_sources(files, format, os.fspath(tags) if tags else None)
-    corpus, name = Corpus(sources, skip_bad=skip_bad), os.fspath(output)
+    corpus = Corpus(sources, skip_bad=skip_bad)
+    name = os.fspath(output)
     if os.path.realpath(name) in map(os.path.realpath, corpus.paths):
         raise ArcwiseError(f"{name} is one of the inputs; write the results to another file")
     conversion = Conversion(

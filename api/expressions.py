@@ -7,8 +7,8 @@ from arcwise.bank import FilePath, Treebank
 from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.mwe import ranking
 from arcwise.mwe.cupt import declared_once
-from arcwise.mwe.index import Index
-from arcwise.mwe.learning import MIN_PRECISION, Learner
+from arcwise.mwe.index import LexiconIndex
+from arcwise.mwe.learning import MIN_PRECISION, LexiconLearner
 from arcwise.mwe.lexicon import Lexicon as Lexicon
 from arcwise.mwe.scoring import Annotated
 from arcwise.mwe.scoring import ExpressionScores as ExpressionScores
@@ -32,7 +32,8 @@ def tag_expressions(
     tagger = Tagger(_index(bank, _loaded(lexicon), rules), "cupt", longest)
     parts = [tagged.result for tagged in in_parallel(tagger.in_shard, bank.shards)]
     pieces = declared_once(piece for part in parts for piece in part)
-    shards, end = [Shard([next(pieces) for _ in part]) for part in parts], None
+    shards = [Shard([next(pieces) for _ in part]) for part in parts]
+    end = None
     for shard in shards:
         end = shard.origins.follow(end)
     return Treebank(shards)
@@ -62,7 +63,7 @@ def learn_lexicon(
     rules: RuleSource | None = None,
 ) -> Lexicon:
     """The entries that are right at least this often in the treebank's PARSEME:MWE column."""
-    return Learner(min_precision, slots, _rules(bank, rules).defined).learn(bank.shards)
+    return LexiconLearner(min_precision, slots, _rules(bank, rules).defined).learn(bank.shards)
 
 
 def score_expressions(gold: Treebank, system: Treebank) -> ExpressionScores:
@@ -96,8 +97,8 @@ def _rules(bank: Treebank, source: RuleSource | None) -> Rules:
     return Rules() if source is None else bank._rules(source)
 
 
-def _index(bank: Treebank, lexicon: Lexicon, rules: RuleSource | None) -> Index:
-    index = Index(lexicon, bank.columns, _rules(bank, rules).defined)
+def _index(bank: Treebank, lexicon: Lexicon, rules: RuleSource | None) -> LexiconIndex:
+    index = LexiconIndex(lexicon, bank.columns, _rules(bank, rules).defined)
     for warning in index.warnings:
         warnings.warn(warning, ArcwiseWarning, stacklevel=3)
     return index

@@ -53,7 +53,8 @@ class Matches(Sequence[Match]):
     """The matching words in the order of the files. Each `Match` is built on demand."""
 
     def __init__(self, query: Query, parts: list[Hits]) -> None:
-        self.query, self.parts = query, parts
+        self.query = query
+        self.parts = parts
         self._starts = offsets(np.array([len(hits) for hits in parts], np.intp))
 
     def __len__(self) -> int:
@@ -186,7 +187,8 @@ class Matches(Sequence[Match]):
 
 
 def _built(hits: Hits) -> Iterator[Match]:
-    shard, names = hits.shard, hits.query.names
+    shard = hits.shard
+    names = hits.query.names
     places = hits.files.texts(), hits.line_numbers.tolist(), hits.sent_ids.texts()
     rows = (nodes.tolist() for nodes in (hits.sentence, hits.nodes, *hits.named.values()))
     for file, line, sent_id, sentence, node, *others in zip(*places, *rows, strict=True):

@@ -160,13 +160,15 @@ class Sentence:
         from conllu import Metadata, Token, TokenList
         from conllu.parser import DEFAULT_FIELD_PARSERS, parse_comment_line
 
-        tokens, metadata = [], Metadata()
+        tokens = []
+        metadata = Metadata()
         for line in filter(None, (line.strip(" \t\r") for line in self.to_conllu().split("\n"))):
             if line.startswith("#"):
                 metadata.update(parse_comment_line(line))
                 continue
             # Split here, since conllu would also split a form at two spaces.
-            fields, token = line.split("\t"), Token()
+            fields = line.split("\t")
+            token = Token()
             for index, name in enumerate(self.shard.columns):
                 parse = DEFAULT_FIELD_PARSERS.get(name)
                 token[name] = parse(fields, index) if parse else fields[index]

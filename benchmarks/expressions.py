@@ -14,7 +14,9 @@ def expressions(sentences):
     """Two to four lemmas each. The unattested ones mix common words with any other."""
     lemmas = [re.findall(r"(?m)^\d+\t[^\t]*\t([^\W\d_]+)\t", text) for text in sentences]
     running = [lemma.lower() for sentence in lemmas for lemma in sentence]
-    vocabulary, chance, found = sorted(set(running)), random.Random(1), {}
+    vocabulary = sorted(set(running))
+    chance = random.Random(1)
+    found = {}
     for _ in range(20 * ENTRIES):
         size = chance.choice((2, 2, 3, 4))
         if len(found) < min(ATTESTED, len(running) // 2):
@@ -29,7 +31,8 @@ def expressions(sentences):
 
 
 def run(bench):
-    corpus, lexicon = bench.corpus(bench.words // 2), bench.folder / "lexicon.tsv"
+    corpus = bench.corpus(bench.words // 2)
+    lexicon = bench.folder / "lexicon.tsv"
     entries = expressions(bench.sentences)
     rows = (f"{text.split()[0]}\t{text}\tUNK\tUNK\tbench\t{n}\n" for n, text in enumerate(entries))
     lexicon.write_text("GA-Head\tGA\tPOS\tEN\tSource\tID\n" + "".join(rows), encoding="utf-8")

@@ -21,7 +21,8 @@ def peak_megabytes(pid):
 
 
 def measured(arguments):
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
+    peak = 0
     command = [tool("arcwise"), *arguments, "--no-cache"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -32,7 +33,8 @@ def measured(arguments):
 
 
 def run(bench):
-    rules, corpus = bench.folder / "growth.rules", bench.folder / "growth.conllu"
+    rules = bench.folder / "growth.rules"
+    corpus = bench.folder / "growth.conllu"
     rules.write_text('repair r "r" when x: deprel=nmod:poss do set x.deprel = det:poss')
     commands = {
         "query": ["query", "VERB & <nsubj> s:PRON & !<obj>", corpus],
@@ -40,7 +42,9 @@ def run(bench):
         "repair": ["repair", corpus, "--rules", rules],
     }
     # Each sentence gets an id of its own, as in a real corpus.
-    parts, copies, count = Path(bench.corpus(bench.words)).read_bytes().split(b"# sent_id = "), 0, 0
+    parts = Path(bench.corpus(bench.words)).read_bytes().split(b"# sent_id = ")
+    copies = 0
+    count = 0
     heading("Words", *commands)
     for times in (1, 10, 50):
         with corpus.open("ab") as stream:

@@ -46,7 +46,9 @@ def agree(question, *answers):
 
 class Bench:
     def __init__(self, files, folder, words, runs):
-        self.folder, self.words, self.runs = folder, words, runs
+        self.folder = folder
+        self.words = words
+        self.runs = runs
         texts = (file.read_text(encoding="utf-8-sig").strip("\n") for file in files)
         self.sentences = [block + "\n\n" for text in texts for block in text.split("\n\n")]
 

@@ -9,7 +9,8 @@ from harness import heading, row, timed, tool, words_in
 
 def damaged(path, seed):
     """A parse with one habit, that nominals' nmod is obl, and a tenth of its heads a step high."""
-    chance, sentences = random.Random(seed), []
+    chance = random.Random(seed)
+    sentences = []
     for block in Path(path).read_text(encoding="utf-8").split("\n\n"):
         lines = [line.split("\t") for line in block.split("\n")]
         words = {cells[0]: cells for cells in lines if cells[0].isdigit()}
@@ -31,11 +32,13 @@ def run(bench):
         return f"{json.loads(arcwise('score', gold, system, '--format', 'json').stdout)['LAS']:.2f}"
 
     def report(name, corpus, *arguments, before=None, after=None):
-        seconds, words = timed(lambda: arcwise(*name.split(), *arguments))[0], words_in(corpus)
+        seconds = timed(lambda: arcwise(*name.split(), *arguments))[0]
+        words = words_in(corpus)
         scores = (las(corpus, system) if system else "" for system in (before, after))
         row(name, f"{words:,}", f"{seconds:.1f} s", f"{words / seconds:,.0f}", *scores)
 
-    small, medium = bench.corpus(10_000), bench.corpus(min(bench.words, 200_000))
+    small = bench.corpus(10_000)
+    medium = bench.corpus(min(bench.words, 200_000))
     large = bench.corpus(min(bench.words, 500_000))
     rules, model, out = (bench.folder / name for name in ("l.rules", "l.json", "l.conllu"))
     parses = [damaged(large, seed) for seed in range(3)]

@@ -28,14 +28,13 @@ QUESTIONS = {
 
 
 def run(bench):
-    plain, whole = bench.corpus(bench.words, deps=False), bench.corpus(bench.words)
+    plain = bench.corpus(bench.words, deps=False)
+    whole = bench.corpus(bench.words)
     print(f"{bench.words:,} words. treesearch needs DEPS blanked; the last column keeps DEPS.\n")
     heading("Formula", "Matches", "treesearch", "No cache", "Cached", "No cache, with DEPS")
     for formula, pattern in QUESTIONS.items():
-        ours, theirs = (
-            [tool("arcwise"), "query", "--count", formula],
-            [plain, f"MATCH {{{pattern}}}"],
-        )
+        ours = [tool("arcwise"), "query", "--count", formula]
+        theirs = [plain, f"MATCH {{{pattern}}}"]
         (peer, *times), outputs = bench.race(
             [sys.executable, "-c", TREESEARCH, *theirs],
             [*ours, plain, "--no-cache"],
@@ -47,7 +46,8 @@ def run(bench):
         cells = (f"{time:.2f} s ({peer / time:.1f}x)" for time in times)
         row(f"`{formula}`", f"{int(outputs[1].stdout):,}", f"{peer:.2f} s", *cells)
 
-    small, query = bench.corpus(25_000), "VERB & <nsubj> s:* & <obj>"
+    small = bench.corpus(25_000)
+    query = "VERB & <nsubj> s:* & <obj>"
     commands = {
         'python -c "import numpy, polars"': [sys.executable, "-c", "import numpy, polars"],
         "--help": [tool("arcwise"), "--help"],

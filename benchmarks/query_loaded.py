@@ -28,7 +28,8 @@ def conjuncts(node):
 def depth(node):
     steps = 0
     while not node.parent.is_root():
-        node, steps = node.parent, steps + 1
+        node = node.parent
+        steps = steps + 1
     return steps
 
 

@@ -47,7 +47,8 @@ def trees(output):
 
 
 def run(bench):
-    corpus, rules = bench.corpus(bench.words // 2), bench.folder / "bench.rules"
+    corpus = bench.corpus(bench.words // 2)
+    rules = bench.folder / "bench.rules"
     print(
         f"{words_in(corpus):,} words, no cache. Udapi leaves "
         "DEPS behind; arcwise keeps it in step.\n"
@@ -64,7 +65,8 @@ def run(bench):
         edits = outputs[1].stderr.split()[3].decode()
         row(name, edits, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}x")
 
-    gold, system = bench.corpus(), bench.folder / "system.conllu"
+    gold = bench.corpus()
+    system = bench.folder / "system.conllu"
     system.write_bytes(
         bench.race([tool("arcwise"), "repair", gold, "--rules", str(rules)], runs=0)[1][0].stdout
     )

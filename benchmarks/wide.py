@@ -80,7 +80,8 @@ def in_process(corpus):
 
 def run(bench):
     warnings.simplefilter("ignore", arcwise.ArcwiseWarning)
-    rules, times = bench.folder / "wide.rules", {}
+    rules = bench.folder / "wide.rules"
+    times = {}
     rules.write_text(RULE)
     list(in_process(bench.corpus(SIZES[0] * 2)))  # so that imports are not timed
     for corpus in map(bench.corpus, SIZES):

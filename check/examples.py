@@ -56,9 +56,11 @@ def read_examples(path: str) -> list[Example]:
     text = read_text(path) if os.path.exists(path) else ""
     header = re.match(r"# global\.columns.*\n|", text)
     assert header
-    line, at = 1, 0
+    line = 1
+    at = 0
     for block in re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE).finditer(text, header.end()):
-        line, at = line + text.count("\n", at, block.start()), block.start()
+        line = line + text.count("\n", at, block.start())
+        at = block.start()
         items = (
             (kind, item.split())
             for kind, listed in _CLAIM.findall(block[0])

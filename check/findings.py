@@ -54,12 +54,15 @@ class Findings:
     """Can be gone through several times. Beyond a size, they wait in a temporary file."""
 
     def __init__(self, rules: Rules, stream: Iterable[Inspected]) -> None:
-        self.rules, self.sentences, self.waived = rules, 0, 0
+        self.rules = rules
+        self.sentences = 0
+        self.waived = 0
         self.files: set[str] = set()
         self._spool = SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
         self._shards = 0
-        keys, has = defaultdict[str, list[pl.Series]](list), set[str]()
+        keys = defaultdict[str, list[pl.Series]](list)
+        has = set[str]()
         for inspected in stream:
             pickle.dump(inspected.rows, self._spool)
             for name, part in inspected.keys.items():
@@ -79,7 +82,8 @@ class Findings:
 
     def __iter__(self) -> Iterator[Finding]:
         self._spool.seek(0)
-        self.waived, used = 0, Counter[str]()
+        self.waived = 0
+        used = Counter[str]()
         severities = {c.name: c.severity for c in (*standing_rules().checks, *self.rules.checks)}
         for _ in range(self._shards):
             rows = self._unwaived(self._settled(pickle.load(self._spool), used))
@@ -99,7 +103,8 @@ class Findings:
         parts = [rows.clear()]
         for (rule,), part in rows.partition_by("rule", as_dict=True).items():
             if rule in self._verdicts:
-                start, used[rule] = used[rule], used[rule] + len(part)
+                start = used[rule]
+                used[rule] = used[rule] + len(part)
                 part = part.filter(self._verdicts[rule][start : used[rule]])
             if rule not in self._dropped or rule == UNUSED_WAIVER:
                 parts.append(part)
@@ -108,7 +113,8 @@ class Findings:
     def _unwaived(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Without the findings that are waived, and without the waivers that were of use."""
         is_waiver = pl.col("rule") == UNUSED_WAIVER
-        waivers, found = rows.filter(is_waiver), rows.filter(~is_waiver)
+        waivers = rows.filter(is_waiver)
+        found = rows.filter(~is_waiver)
         if waivers.is_empty():
             return rows
         waivers = waivers.with_columns(about="message")

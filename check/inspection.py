@@ -9,10 +9,10 @@ import polars as pl
 import xxhash
 
 from arcwise.check.builtin import corpus_wide, line_syntax, metadata
-from arcwise.check.builtin.base import Flagged, Page
+from arcwise.check.builtin.base import Flagged, ShardText
 from arcwise.check.waivers import waivers
 from arcwise.display.drawings.picture import pictures
-from arcwise.display.text import visible
+from arcwise.display.text import escape_controls
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.builder import Key
 from arcwise.logic.language.rules import Check
@@ -41,18 +41,20 @@ class Inspected(NamedTuple):
     sentences: int
 
 
-class Inspection(Page):
+class Inspection(ShardText):
     def __init__(self, shard: Shard, style: str) -> None:
         super().__init__(Checker(shard))
         self._block_hashes: dict[int, int] = {}
-        self._colour, self._draws = style == "colour", style == "pictures"
+        self._colour = style == "colour"
+        self._draws = style == "pictures"
 
     @classmethod
     def run(cls, checks: Sequence[Check], style: str, shard: Shard) -> Inspected:
         """`style` is `plain`, `colour` or `pictures`."""
         refuse_faults(shard, OVER_LIMIT)
         self = cls(shard, style)
-        parts, keys = [self._faults(), self._waivers()], {}
+        parts = [self._faults(), self._waivers()]
+        keys = {}
         for check in checks:
             if check.violation is not None:
                 parts += self._violations(check)
@@ -60,7 +62,8 @@ class Inspection(Page):
                 lines, found_keys = self._assumed(check, builtin.find(self))
                 if found_keys is not None and builtin.thin:
                     needed = builtin.thin(found_keys).to_numpy()
-                    lines, found_keys = lines[needed], found_keys.filter(needed)
+                    lines = lines[needed]
+                    found_keys = found_keys.filter(needed)
                 if found_keys is not None:
                     keys[check.name] = found_keys
                 if len(lines):
@@ -99,7 +102,8 @@ class Inspection(Page):
             ]
             lines = np.where(token_lines < 0, lines, token_lines)
             first = run_starts(lines)
-            hits, lines = hits.take(first), lines[first]
+            hits = hits.take(first)
+            lines = lines[first]
         message = pl.Series([""]).new_from_index(0, len(hits))
         for part in check.message:
             message += hits.column(part).series().fill_null("_") if isinstance(part, Key) else part
@@ -138,7 +142,7 @@ class Inspection(Page):
             .to_list(),
             object,
         )
-        contexts[:] = [visible(text) for text in contexts]
+        contexts[:] = [escape_controls(text) for text in contexts]
         nodes = self._node_of_line.take(lines)
         on_node = where(nodes != self.graph.nowhere)
         contexts[on_node] = self._marked(nodes.take(on_node), {})
@@ -167,7 +171,8 @@ class Inspection(Page):
     @lazy
     def _fingerprints(self) -> Ints:
         """A hash of each sentence's forms. Baselines store it, so it must never change."""
-        forms, graph = self.shard.attributes.text("form"), self.graph
+        forms = self.shard.attributes.text("form")
+        graph = self.graph
         hashes = np.array(
             [xxhash.xxh3_64_intdigest(v.encode()) for v in forms.vocabulary.values], np.uint64
         )
@@ -199,8 +204,10 @@ class Inspection(Page):
     ) -> pl.DataFrame:
         if not len(lines):
             return pl.DataFrame(schema=SCHEMA)
-        origins, attributes = self.shard.origins, self.shard.attributes
-        sentence, nodes = self.sentence_of_line.take(lines), self._node_of_line.take(lines)
+        origins = self.shard.origins
+        attributes = self.shard.attributes
+        sentence = self.sentence_of_line.take(lines)
+        nodes = self._node_of_line.take(lines)
         fingerprints = self._fingerprints.take(sentence)
         stray = where(sentence < 0)
         fingerprints[stray] = [*map(self._block_fingerprint, lines[stray].tolist())]

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import xxhash
 
 from arcwise.check.findings import Finding
-from arcwise.display.text import counted, inert, json_text, paint, table, visible
+from arcwise.display.text import counted, escape_controls, escape_lines, json_text, paint, table
 from arcwise.logic.language.rules import Check
 from arcwise.treebank import limits
 
@@ -30,7 +30,8 @@ class Report:
         colour: bool = False,
         strict: bool = False,
     ) -> None:
-        self.checks, self.colour = {check.name: check for check in checks}, colour
+        self.checks = {check.name: check for check in checks}
+        self.colour = colour
         self.failing = ("error", "warning") if strict else ("error",)
         self.counts = Counter[tuple[str, str]]()
         self.findings = self._counting(findings)
@@ -48,9 +49,10 @@ class Report:
 
 
 def _headline(finding: Finding, colour: bool) -> str:
-    place = paint(inert(f"{finding.file}:{finding.line}:"), "bold", colour)
+    place = paint(escape_lines(f"{finding.file}:{finding.line}:"), "bold", colour)
     severity = paint(finding.severity, "red" if finding.severity == "error" else "yellow", colour)
-    return f"{place} {severity} {paint(finding.rule, 'cyan', colour)}: {visible(finding.message)}"
+    message = escape_controls(finding.message)
+    return f"{place} {severity} {paint(finding.rule, 'cyan', colour)}: {message}"
 
 
 def concise(report: Report) -> Iterator[str]:
@@ -61,7 +63,7 @@ def text(report: Report) -> Iterator[str]:
     for finding in report.findings:
         yield _headline(finding, report.colour)
         if finding.context or finding.sent_id:
-            sent_id = paint(visible(finding.sent_id or ""), "green", report.colour)
+            sent_id = paint(escape_controls(finding.sent_id or ""), "green", report.colour)
             yield f"  | {'  '.join(filter(None, [sent_id, finding.context]))}"
 
 
@@ -93,7 +95,9 @@ def _from_here(file: str) -> str:
 
 def github(report: Report) -> Iterator[str]:
     def escaped(value: str, special: str = "") -> str:
-        return visible(re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", value))
+        return escape_controls(
+            re.sub(f"[%\r\n{special}]", lambda found: f"%{ord(found[0]):02X}", value)
+        )
 
     for finding in report.findings:
         file, title = (escaped(value, ":,") for value in (_from_here(finding.file), finding.rule))
@@ -175,10 +179,8 @@ def junit(report: Report) -> Iterator[str]:
     for name, check in report.checks.items():
         case = ElementTree.SubElement(suite, "testcase", classname="arcwise", name=name)
         if name in lines:
-            fails, message = (
-                check.severity in report.failing,
-                counted(len(lines[name]) // 2, "finding"),
-            )
+            fails = check.severity in report.failing
+            message = counted(len(lines[name]) // 2, "finding")
             detail = (
                 ElementTree.SubElement(case, "failure", message=message)
                 if fails

@@ -18,7 +18,7 @@ from arcwise.treebank.errors import ArcwiseError
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 
 
-class Spans(NamedTuple):
+class CharacterSpans(NamedTuple):
     """The characters that each word's token covers, spaces left out."""
 
     start: Ints
@@ -28,16 +28,19 @@ class Spans(NamedTuple):
 class Alignment(NamedTuple):
     gold: Ints
     system: Ints
-    gold_spans: Spans
-    system_spans: Spans
+    gold_spans: CharacterSpans
+    system_spans: CharacterSpans
 
 
 def align(gold: Words, system: Words) -> Alignment:
     if _same_words(gold, system):
         rows = np.arange(len(gold.head))
         token = np.cumsum(gold.opens_token)
-        return Alignment(rows, rows, Spans(token - 1, token), Spans(token - 1, token))
-    (gold_text, gold_spans), (system_text, system_spans) = _characters(gold), _characters(system)
+        return Alignment(
+            rows, rows, CharacterSpans(token - 1, token), CharacterSpans(token - 1, token)
+        )
+    (gold_text, gold_spans) = _characters(gold)
+    (system_text, system_spans) = _characters(system)
     if gold_text != system_text:
         ours, theirs = (
             np.frombuffer(f"{t}\0".encode("utf-32-le"), "<u4") for t in (gold_text, system_text)
@@ -80,7 +83,7 @@ def _same_words(gold: Words, system: Words) -> bool:
     )
 
 
-def _characters(words: Words) -> tuple[str, Spans]:
+def _characters(words: Words) -> tuple[str, CharacterSpans]:
     both = stacked([words.text["form"], words.text["token"]])
     firsts = where(words.opens_token)
     codes = both.codes.take(firsts)
@@ -90,7 +93,7 @@ def _characters(words: Words) -> tuple[str, Spans]:
     )
     bounds = offsets(np.array([*map(len, tokens.vocabulary.values)]).take(tokens.codes))
     token = np.cumsum(words.opens_token)
-    return "".join(tokens.texts()), Spans(bounds.take(token - 1), bounds.take(token))
+    return "".join(tokens.texts()), CharacterSpans(bounds.take(token - 1), bounds.take(token))
 
 
 class _Word(NamedTuple):
@@ -101,7 +104,7 @@ class _Word(NamedTuple):
     form: str
 
 
-def _listed(words: Words, spans: Spans, rows: Ints) -> list[_Word]:
+def _listed(words: Words, spans: CharacterSpans, rows: Ints) -> list[_Word]:
     """Last word first, to be taken from the end."""
     rows = rows[::-1]
     multiword = words.is_multiword[rows].tolist()
@@ -123,7 +126,8 @@ def _listed(words: Words, spans: Spans, rows: Ints) -> list[_Word]:
 
 def _walk(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[int, int]]:
     while gold and system:
-        ours, theirs = gold[-1], system[-1]
+        ours = gold[-1]
+        theirs = system[-1]
         if ours.is_multiword or theirs.is_multiword:
             yield from _common(*_take_stretch(gold, system))
         elif (ours.start, ours.end) == (theirs.start, theirs.end):
@@ -163,7 +167,8 @@ def _common(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[int, int]]
     while g < len(gold) and s < len(system):
         if gold[g].form == system[s].form:
             yield gold[g].row, system[s].row
-            g, s = g + 1, s + 1
+            g = g + 1
+            s = s + 1
         elif longest[g][s] == longest[g + 1][s]:
             g += 1
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.compare.alignment import Spans, align
+from arcwise.compare.alignment import CharacterSpans, align
 from arcwise.compare.words import NO_HEAD, ROOT, Words, comparable, main_types
 from arcwise.query.tally import tally
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, where
@@ -54,7 +54,8 @@ class Scores(Mapping[str, float]):
             raise ArcwiseError("the gold treebank has no words")
         if chosen is not None and not chosen.any():
             raise ArcwiseError("the formula holds at no gold word, so there is nothing to score")
-        self._gold, self._system = gold, system
+        self._gold = gold
+        self._system = system
         self._alignment = pairs = align(gold, system)
         self._relations = main_types(gold.text["deprel"]), main_types(system.text["deprel"])
         self._right = self._judge()
@@ -90,7 +91,9 @@ class Scores(Mapping[str, float]):
 
     def _judge(self) -> dict[str, Mask]:
         """For each measure, which pairs of words are right."""
-        gold, system, pairs = self._gold, self._system, self._alignment
+        gold = self._gold
+        system = self._system
+        pairs = self._alignment
         upos, xpos, lemma = (
             self._agree(gold.text[key], system.text[key]) for key in ("upos", "xpos", "lemma")
         )
@@ -100,7 +103,8 @@ class Scores(Mapping[str, float]):
         feats = self._agree(_universal(gold.text["feats"]), _universal(system.text["feats"]))
         # The last two places answer for the heads NO_HEAD and ROOT.
         gold_row = np.full(len(system.head) + 2, NO_HEAD - 1)
-        gold_row[pairs.system], gold_row[ROOT] = pairs.gold, ROOT
+        gold_row[pairs.system] = pairs.gold
+        gold_row[ROOT] = ROOT
         attached = gold_row.take(system.head.take(pairs.system)) == gold.head.take(pairs.gold)
         labelled = attached & self._agree(*self._relations)
 
@@ -133,10 +137,12 @@ class Scores(Mapping[str, float]):
 
     def _masks(self, name: str) -> tuple[Mask, Mask, Mask]:
         """The right pairs, and the gold and system words that count."""
-        gold, system = self._in_gold, self._in_system
+        gold = self._in_gold
+        system = self._in_system
         if name in ("CLAS", "MLAS", "BLEX"):
             ours, theirs = self._content
-            gold, system = gold & ours, system & theirs
+            gold = gold & ours
+            system = system & theirs
         return self._right[name] & gold.take(self._alignment.gold), gold, system
 
     @lazy
@@ -147,13 +153,15 @@ class Scores(Mapping[str, float]):
         ]
 
     def _segmentation(self) -> dict[str, Score]:
-        def packed(spans: Spans, first: Ints, last: Ints) -> Ints:
+        def packed(spans: CharacterSpans, first: Ints, last: Ints) -> Ints:
             keys: Ints = spans.start.take(first) << 32 | spans.end.take(last)
             return keys
 
-        tokens, sentences = [], []
+        tokens = []
+        sentences = []
         for words, spans in zip((self._gold, self._system), self._alignment[2:], strict=True):
-            bounds, firsts = offsets(words.sentence_lengths), where(words.opens_token)
+            bounds = offsets(words.sentence_lengths)
+            firsts = where(words.opens_token)
             tokens.append(packed(spans, firsts, firsts))
             sentences.append(packed(spans, bounds[:-1], bounds[1:] - 1))
         return {
@@ -165,7 +173,8 @@ class Scores(Mapping[str, float]):
 
     def by_relation(self) -> dict[str, Score]:
         """LAS for each relation, commonest first."""
-        (ours, theirs), (right, gold, system) = self._relations, self._masks("LAS")
+        (ours, theirs) = self._relations
+        (right, gold, system) = self._masks("LAS")
         parts = (
             ours.take(self._alignment.gold[right]),
             ours.take(where(gold)),
@@ -181,7 +190,8 @@ class Scores(Mapping[str, float]):
         """The commonest errors: gold relation, system's relation, whether the head was right,
         count.
         """
-        pairs, wrong = self._alignment, where(~self._right["LAS"] & self._in_pairs)
+        pairs = self._alignment
+        wrong = where(~self._right["LAS"] & self._in_pairs)
         heads = Column.of_texts(["no", "yes"]).take(self._right["UAS"].take(wrong).astype(np.intp))
         counts = tally(
             [
@@ -198,7 +208,8 @@ class Scores(Mapping[str, float]):
 
     def _by_sentence(self, name: str) -> Ints:
         """For each gold sentence: twice the right words, and the gold and system words together."""
-        pairs, sentence = self._alignment, self._gold.sentence
+        pairs = self._alignment
+        sentence = self._gold.sentence
         right, gold, system = self._masks(name)
         covering = (
             np.searchsorted(pairs.gold_spans.start, pairs.system_spans.start[system], "right") - 1
@@ -217,7 +228,8 @@ class Scores(Mapping[str, float]):
         sentences.
         """
         counts = np.hstack([self._by_sentence(name), other._by_sentence(name)]).astype(float)
-        generator, size = np.random.default_rng(seed), len(counts)
+        generator = np.random.default_rng(seed)
+        size = len(counts)
         drawn = (
             np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(samples)
         )

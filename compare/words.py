@@ -9,8 +9,9 @@ from arcwise.treebank.arrays import Ints, offsets, owners
 from arcwise.treebank.column import Column, stacked
 from arcwise.treebank.shard import Shard
 
-ROOT, NO_HEAD = -1, -2
-TAGS = ("lemma", "upos", "xpos", "feats")
+ROOT = -1
+NO_HEAD = -2
+TAG_COLUMNS = ("lemma", "upos", "xpos", "feats")
 
 
 class Words(NamedTuple):
@@ -26,8 +27,9 @@ class Words(NamedTuple):
     sentence_lengths: Ints
 
     @classmethod
-    def of(cls, shard: Shard, keys: Sequence[str] = TAGS) -> "Words":
-        structure, count = shard.structure, shard.graph.word_count
+    def of(cls, shard: Shard, keys: Sequence[str] = TAG_COLUMNS) -> "Words":
+        structure = shard.structure
+        count = shard.graph.word_count
         text = {key: shard.attributes.text(key) for key in ("form", "deprel", *keys)}
         text = {
             key: Column(column.codes[:count], column.vocabulary) for key, column in text.items()

@@ -13,16 +13,18 @@ _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;3
 _STYLES |= {"magenta": "35", "cyan": "1;36"}
 
 
-def visible(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Text that neither a terminal nor a CI log will take for a command. Keeps tabs and lines."""
     if text.replace("\t", " ").replace("\n", " ").isprintable() and "##[" not in text:
         return text
     return _UNSAFE.sub(lambda found: r"\[" if found[0] == "[" else ascii(found[0])[1:-1], text)
 
 
-def inert(lines: str) -> str:
+def escape_lines(lines: str) -> str:
     """`visible`, for text that starts lines: there `::` would start a CI command too."""
-    return _COMMAND.sub(r"\1\\:", visible(lines)) if "::" in lines else visible(lines)
+    return (
+        _COMMAND.sub(r"\1\\:", escape_controls(lines)) if "::" in lines else escape_controls(lines)
+    )
 
 
 def paint(text: str, style: str, colour: bool) -> str:
@@ -46,7 +48,7 @@ def table(
     rows: Sequence[Sequence[str]], text_columns: int = 1, colour: bool = False
 ) -> Iterator[str]:
     """Lines of a table with a heading. The first columns are text, and the others numbers."""
-    cells = [[visible(cell) for cell in row] for row in rows]
+    cells = [[escape_controls(cell) for cell in row] for row in rows]
     widths = [min(60, max(map(width, column))) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         gaps = (" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
@@ -54,7 +56,7 @@ def table(
             c + gap if i < text_columns else gap + c
             for i, (c, gap) in enumerate(zip(row, gaps, strict=True))
         )
-        yield paint(inert("  ".join(padded).rstrip()), "bold", colour and not number)
+        yield paint(escape_lines("  ".join(padded).rstrip()), "bold", colour and not number)
 
 
 def json_text(value: object) -> str:

@@ -26,7 +26,8 @@ def spanning_tree(arcs: Arcs) -> list[int]:
     for word, scores in enumerate(arcs, 1):
         heads = {**dict.fromkeys((0, word - 1, min(word + 1, size)), -unasked), **scores}
         entering.append({(h, word): v - rooted * (h == 0) for h, v in heads.items() if h != word})
-    outermost, members = list(range(size + 1)), [[word] for word in range(size + 1)]
+    outermost = list(range(size + 1))
+    members = [[word] for word in range(size + 1)]
     chosen: dict[int, tuple[int, int]] = {}
     cycle_of: dict[int, int] = {}
 
@@ -41,20 +42,25 @@ def spanning_tree(arcs: Arcs) -> list[int]:
         if above not in path:
             path.append(above)
             continue
-        start, merged = path.index(above), len(entering)
-        cycle, path[start:] = path[start:], [merged]
+        start = path.index(above)
+        merged = len(entering)
+        cycle = path[start:]
+        path[start:] = [merged]
         members.append([word for part in cycle for word in members[part]])
         for word in members[merged]:
             outermost[word] = merged
         entering.append({})
         for part in cycle:
-            cycle_of[part], given_up = merged, entering[part][chosen[part]]
+            cycle_of[part] = merged
+            given_up = entering[part][chosen[part]]
             for arc, score in entering[part].items():
                 if outermost[arc[0]] != merged:
                     entering[merged][arc] = score - given_up
-            entering[part], members[part] = {}, []
+            entering[part] = {}
+            members[part] = []
 
-    result, entered = [0] * size, set[int]()
+    result = [0] * size
+    entered = set[int]()
     for group in range(len(entering) - 1, 0, -1):
         if group not in entered:
             head, inner = chosen[group]
@@ -71,17 +77,20 @@ def projective_tree(arcs: Arcs) -> list[int]:
     >>> projective_tree([{3: 1.0, 2: 0.5}, {0: 1.0}, {2: 1.0}])
     [2, 0, 2]
     """
-    size, places = len(arcs), np.arange(len(arcs))
+    size = len(arcs)
+    places = np.arange(len(arcs))
     # Of the arcs that nobody asked for, the shortest are best.
     score = -1e-9 * np.abs(np.arange(-1, size)[:, None] - places)
     for word, scores in enumerate(arcs):
         score[list(scores), word] = list(scores.values())
-    from_root, score = score[0], score[1:]
+    from_root = score[0]
+    score = score[1:]
     # Both are indexed by a span's head and its other end. An open span ends at a dependent.
     closed, opened = np.zeros((2, size, size))
     closed_at, opened_at = np.zeros((2, size, size), np.intp)
     for width in range(1, size):
-        left, right = places[:-width], places[width:]
+        left = places[:-width]
+        right = places[width:]
         cuts = left[:, None] + places[:width]
         halves = closed[left[:, None], cuts] + closed[right[:, None], cuts + 1]
         for head, end, middles in ((left, right, cuts + 1), (right, left, cuts)):
@@ -92,11 +101,13 @@ def projective_tree(arcs: Arcs) -> list[int]:
             closed_at[head, end] = middles[:, 0] + totals.argmax(1)
 
     root = int((from_root + closed[:, 0] + closed[:, -1]).argmax())
-    result, spans = [0] * size, [(root, 0), (root, size - 1)]
+    result = [0] * size
+    spans = [(root, 0), (root, size - 1)]
     while spans:
         top, far = spans.pop()
         if top != far:
             word = int(closed_at[top, far])
-            result[word], cut = top + 1, int(opened_at[top, word])
+            result[word] = top + 1
+            cut = int(opened_at[top, word])
             spans += [(word, far), (min(top, word), cut), (max(top, word), cut + 1)]
     return result

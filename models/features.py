@@ -19,7 +19,8 @@ from arcwise.treebank.shard import Shard
 _MARKERS = frozenset(("ADP", "SCONJ", "PART"))
 _DISTANCES = np.array([1, 2, 3, 4, 6, 11])
 # Of the words that b, c or s reach, so many are read, and so many different values kept.
-_MOST_WORDS, _MOST_VALUES = 32, 8
+_MOST_WORDS = 32
+_MOST_VALUES = 8
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 Rows = Ints | slice
@@ -33,7 +34,9 @@ class Features:
     """`labels` has the hash of each label given so far; the caller fills it in."""
 
     def __init__(self, shard: Shard, formulas: Sequence[Query]) -> None:
-        self._attributes, self._graph, self._formulas = shard.attributes, shard.graph, formulas
+        self._attributes = shard.attributes
+        self._graph = shard.graph
+        self._formulas = formulas
         self._checker = Checker(shard)
         # Unlike the heads themselves, these have no cycle.
         self._head: Ints = shard.attributes.geometry.parent
@@ -66,18 +69,22 @@ class Features:
         pairs = np.sort(owner * len(distinct) + codes.take(reached))
         owner, codes = np.divmod(pairs[run_starts(pairs)], len(distinct))
         keys = np.broadcast_to(keys, self._graph.word_count).take(owner)
-        keys, rank = _joined(keys, distinct.take(codes)) * _ODD, _ranks(owner)
+        keys = _joined(keys, distinct.take(codes)) * _ODD
+        rank = _ranks(owner)
         for number in range(_MOST_VALUES):
             chosen = where(rank == number)
             yield owner.take(chosen), keys.take(chosen)
 
     def waves(self) -> list[Ints]:
         """The words in groups, each after its head and its left sibling."""
-        nowhere, (children, _) = self._graph.nowhere, self._children
-        wave, jump = np.zeros(self._graph.size, np.intp), self._head
+        nowhere = self._graph.nowhere
+        (children, _) = self._children
+        wave = np.zeros(self._graph.size, np.intp)
+        jump = self._head
         wave[children] = _ranks(self._head.take(children)) + 1
         while jump.min() < nowhere:
-            wave, jump = wave + wave.take(jump), jump.take(jump)
+            wave = wave + wave.take(jump)
+            jump = jump.take(jump)
         wave = wave[: self._graph.word_count]
         return np.split(stable_order(wave), offsets(np.bincount(wave))[1:-1])
 
@@ -95,7 +102,8 @@ class Features:
         if step == "b":
             sizes = np.where(heads == self._graph.nowhere, 0, np.abs(heads - words) - 1)
             return spread(np.minimum(words, heads) + 1, np.minimum(sizes, _MOST_WORDS))
-        (children, bounds), above = self._children, words if step == "c" else heads
+        (children, bounds) = self._children
+        above = words if step == "c" else heads
         owner, items = spread(bounds[above], np.minimum(np.diff(bounds)[above], _MOST_WORDS))
         others = children.take(items) != owner
         return owner[others], children.take(items[others])
@@ -110,7 +118,9 @@ class Features:
         return self._places[steps]
 
     def _step(self, step: str) -> Ints:
-        graph, head, (children, _) = self._graph, self._head, self._children
+        graph = self._graph
+        head = self._head
+        (children, _) = self._children
         if step in (HEAD, "G"):
             return head if step == HEAD else head.take(head)
         if step in "pf":
@@ -118,7 +128,8 @@ class Features:
         target = np.full(graph.size, graph.nowhere)
         if step in "lr":
             later = where(~run_starts(head.take(children)))
-            left, right = children.take(later - 1), children.take(later)
+            left = children.take(later - 1)
+            right = children.take(later)
             target[right if step == "l" else left] = left if step == "l" else right
             return target
         upos = self._attributes.text("upos")
@@ -146,7 +157,8 @@ class Features:
         return _numbers(np.where(other == self._graph.nowhere, -1, value))
 
     def _property(self, function: Function) -> Ints:
-        name, nowhere = function.property, self._graph.nowhere
+        name = function.property
+        nowhere = self._graph.nowhere
         if name in COLUMNS:
             return self._text(name, lower=name == "form")
         if name == "suffix":

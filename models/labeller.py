@@ -14,7 +14,7 @@ import numpy as np
 from arcwise.compare.words import NO_HEAD
 from arcwise.models.features import Features, hashed
 from arcwise.models.templates import expanded, feature_query, reads_labels
-from arcwise.repair.arcs import rehung
+from arcwise.repair.arcs import with_arcs
 from arcwise.repair.draft import checked
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Ints, Mask, offsets, where
@@ -25,7 +25,8 @@ from arcwise.treebank.reading.text_files import read_versioned
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.writing.replacing import replacing
 
-FORMAT, VERSION = "arcwise labeller", 1
+FORMAT = "arcwise labeller"
+VERSION = 1
 # The stored weight that equals MIRA's margin.
 MARGIN = 4096
 TRUST = 0.25
@@ -55,7 +56,8 @@ class Labeller:
             labels, templates, formulas = (
                 _texts(content[key]) for key in ("labels", "templates", "formulas")
             )
-            keys, values = _unpacked(content["keys"], "<u8"), _unpacked(content["weights"], "<i2")
+            keys = _unpacked(content["keys"], "<u8")
+            values = _unpacked(content["weights"], "<i2")
             weights = np.zeros((len(keys), len(labels)), np.int16)
             weights.ravel()[np.cumsum(_unpacked(content["gaps"], "<u4"))] = values
             allowed = np.array(content["allowed"], bool).reshape(2, len(labels))
@@ -97,12 +99,13 @@ class Labeller:
         head = shard.structure.head
         codes = np.where(head == NO_HEAD, 0, self._choose(shard, trust) + 1)
         relations = Column.of_texts([None, *self.labels]).take(codes)
-        return rehung(shard, "relabel", head, relations, detailed=detailed)
+        return with_arcs(shard, "relabel", head, relations, detailed=detailed)
 
     def _choose(self, shard: Shard, trust: float) -> Ints:
         """Top-down and left to right, in every sentence at once."""
         features = Features(shard, [feature_query(formula) for formula in self.formulas])
-        templates, count = expanded(self.templates, len(self.formulas)), shard.graph.word_count
+        templates = expanded(self.templates, len(self.formulas))
+        count = shard.graph.word_count
         given = shard.attributes.text("deprel")
         scores = self._head_starts(given.vocabulary.values, trust).take(given.codes[:count], 0)
         scores += (~self.allowed * np.int32(_NEVER)).take(shard.graph.is_root[:count], 0)
@@ -118,7 +121,8 @@ class Labeller:
         if whole:
             scores += self._summed(np.stack(whole))
 
-        later, hashes = list(filter(reads_labels, templates)), hashed(self.labels)
+        later = list(filter(reads_labels, templates))
+        hashes = hashed(self.labels)
         chosen = np.zeros(count, np.intp)
         for wave in features.waves():
             total = scores.take(wave, 0)

@@ -35,12 +35,16 @@ def train(
     progress: Progress = unwatched,
 ) -> Labeller:
     """Learns from the words that have a head and a relation. `templates` names a file."""
-    lines, queries = read_templates(templates or DEFAULT_TEMPLATES), [*map(feature_query, formulas)]
+    lines = read_templates(templates or DEFAULT_TEMPLATES)
+    queries = [*map(feature_query, formulas)]
     if epochs is not None and epochs < 1:
         raise ArcwiseError("training takes one epoch or more")
-    parts, given, at_root = [], [], []
+    parts = []
+    given = []
+    at_root = []
     for shard in shards:
-        relations, features = shard.attributes.text("deprel"), Features(shard, queries)
+        relations = shard.attributes.text("deprel")
+        features = Features(shard, queries)
         features.labels = hashed(relations.vocabulary.values).take(relations.codes)
         features.labels[relations.codes == 0] = 0
         words = where(
@@ -69,7 +73,9 @@ def _numbered(
     parts: Sequence[tuple[Features, int, Ints]], templates: Sequence[Template]
 ) -> tuple[Ints, Ints]:
     """The keys that recur, and for each word its features' numbers, from 1; 0 fills the gaps."""
-    keys, columns, total = [], [], 1
+    keys = []
+    columns = []
+    total = 1
     for template in templates:
         blocks = []
         for features, count, words in parts:
@@ -93,17 +99,21 @@ def _averaged(rows: Ints, answers: Ints, allowed: Mask, epochs: int, progress: P
     labels = allowed.shape[1]
     weights, delays = np.zeros((2, int(rows.max()) + 1, labels), np.float32)
     barred = np.where(allowed, np.float32(0), np.float32(-np.inf))
-    steps, step = epochs * -(-len(rows) // _BATCH_WORDS), 0
+    steps = epochs * -(-len(rows) // _BATCH_WORDS)
+    step = 0
     for epoch in range(epochs):
         # NumPy's own shuffles may change from release to release.
         order = np.argsort(mixed(np.arange(len(rows), dtype=np.uint64) + epoch * len(rows)))
         for start in range(0, len(rows), _BATCH_WORDS):
             batch = order[start : start + _BATCH_WORDS]
-            active, right = rows[batch], answers[batch]
-            scores, each = weights.take(active.T, 0).sum(0) + barred[batch], np.arange(len(batch))
+            active = rows[batch]
+            right = answers[batch]
+            scores = weights.take(active.T, 0).sum(0) + barred[batch]
+            each = np.arange(len(batch))
             loss = 1 - scores[each, right]
             scores[each, right] = -np.inf
-            loss, rival = loss + scores.max(1), scores.argmax(1)
+            loss = loss + scores.max(1)
+            rival = scores.argmax(1)
             # Words that make the same mistake share one step, or together they would overshoot.
             mistake = np.where(loss > 0, right * labels + rival, -1)
             loss /= (mistake[:, None] == mistake).sum(1)

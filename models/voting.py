@@ -9,7 +9,7 @@ import numpy as np
 
 from arcwise.compare.words import NO_HEAD, ROOT, Words, comparable, main_types
 from arcwise.models.decoders import projective_tree, spanning_tree
-from arcwise.repair.arcs import Progress, rehung, unwatched
+from arcwise.repair.arcs import Progress, unwatched, with_arcs
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Floats, Ints, Mask, offsets, spread, where
 from arcwise.treebank.column import Column, stacked
@@ -31,7 +31,8 @@ class Ensemble:
             raise ArcwiseError("combining takes two parses or more")
         for other in parses[1:]:
             _require_same_words(parses[0], other)
-        self._first, self._heads = parses[0], np.stack([parse.head for parse in parses])
+        self._first = parses[0]
+        self._heads = np.stack([parse.head for parse in parses])
         self._relations = stacked([parse.text["deprel"] for parse in parses])
 
     def accuracies(self, gold: Words) -> list[float]:
@@ -46,7 +47,8 @@ class Ensemble:
         if not shared:
             raise ArcwiseError("the gold treebank has none of the parsed sentences")
         starts, gold_starts, lengths = np.array(shared).T
-        rows, gold_rows = spread(starts, lengths)[1], spread(gold_starts, lengths)[1]
+        rows = spread(starts, lengths)[1]
+        gold_rows = spread(gold_starts, lengths)[1]
         heads = gold.head.take(gold_rows)
         wanted, given = comparable(main_types(gold.text["deprel"]), main_types(self._relations))
         right = self._heads[:, rows] == np.where(heads < 0, heads, heads + rows - gold_rows)
@@ -63,14 +65,15 @@ class Ensemble:
         progress: Progress = unwatched,
     ) -> Iterator[Outcome]:
         """The first parse's shards, with the winning heads and relations."""
-        votes, start = self._votes(weights), 0
+        votes = self._votes(weights)
+        start = 0
         for shard in shards:
             rows = np.arange(start, start + shard.graph.word_count)
             heads = self._heads[:, rows]
             heads = np.where(heads < 0, heads, heads - start)
             head = _tree(shard, heads, votes, projective)
             relations = self._winning_relations(rows, heads, head, votes)
-            yield rehung(shard, "combine", head, relations, detailed=detailed)
+            yield with_arcs(shard, "combine", head, relations, detailed=detailed)
             start += len(rows)
             progress(start, len(self._first.head))
 
@@ -112,7 +115,8 @@ def _tree(shard: Shard, heads: Ints, votes: Floats, projective: bool) -> Ints:
     """The winning heads. Only the sentences in which they make no tree need a search."""
     head = _winners(heads, heads != NO_HEAD, votes, NO_HEAD)
     graph = Graph(shard.structure._replace(head=head))
-    geometry, count = Geometry(graph), graph.sentence_count
+    geometry = Geometry(graph)
+    count = graph.sentence_count
     faulty = np.isnan(geometry.depth) | (projective and geometry.nonprojective)
     unsound = np.bincount(graph.sentence[graph.is_root], minlength=count) != 1
     unsound[graph.sentence[faulty & graph.is_word]] = True

@@ -37,7 +37,8 @@ def read_annotation(shard: Shard) -> Annotation:
     column = Column.of_spans(shard.lines.field(COLUMN, lines))
 
     def error(word: int, cause: str) -> ReadError:
-        line, origins = lines[word : word + 1], shard.origins
+        line = lines[word : word + 1]
+        origins = shard.origins
         return ReadError(origins.files(line).texts()[0], int(origins.line_numbers(line)[0]), cause)
 
     members: dict[tuple[int, int], list[int]] = {}
@@ -68,7 +69,8 @@ def read_annotation(shard: Shard) -> Annotation:
 
 def _cells(shard: Shard, found: Occurrences, categories: Column) -> dict[int, str]:
     """The words that are in an expression, with their codes. `found` is in text order."""
-    sentence, owner = shard.graph.sentence.take(found.first), found.owner
+    sentence = shard.graph.sentence.take(found.first)
+    owner = found.owner
     numbers = np.arange(1, len(sentence) + 1) - np.searchsorted(sentence, sentence)
     codes = numbers.astype(str).astype(object).take(owner)
     codes[run_starts(owner)] += ":" + np.array(categories.texts(), object)
@@ -80,7 +82,9 @@ def _cells(shard: Shard, found: Occurrences, categories: Column) -> dict[int, st
 
 def _edits(shard: Shard, found: Occurrences, categories: Column) -> tuple[Ints, Ints, Ints]:
     """The start and end of each stretch of bytes to replace, in order, and its new bytes."""
-    structure, lines, is_added = shard.structure, shard.lines, COLUMN not in shard.columns
+    structure = shard.structure
+    lines = shard.lines
+    is_added = COLUMN not in shard.columns
     tab = "\t" * is_added
     rows = np.concatenate([structure.node_line, structure.range_line]).astype(np.intp)
     texts = np.full(len(rows), f"{tab}*".encode(), object)
@@ -95,7 +99,8 @@ def _edits(shard: Shard, found: Occurrences, categories: Column) -> tuple[Ints, 
         start = end = lines.text.end.take(rows)
     else:
         field = lines.field(COLUMN, rows)
-        start, end = field.start, field.end
+        start = field.start
+        end = field.end
     order = np.argsort(rows, kind="stable")
     return start.take(order), end.take(order), texts.take(order)
 
@@ -103,13 +108,15 @@ def _edits(shard: Shard, found: Occurrences, categories: Column) -> tuple[Ints, 
 def annotated(shard: Shard, found: Occurrences, categories: Column) -> list[Piece]:
     """The shard's pieces with the column added or filled anew, and every other byte as it was."""
     start, end, texts = _edits(shard, found, categories)
-    source, columns = shard.buffer.tobytes(), tuple(dict.fromkeys([*shard.columns, COLUMN]))
+    source = shard.buffer.tobytes()
+    columns = tuple(dict.fromkeys([*shard.columns, COLUMN]))
     pieces = []
     for piece, at in zip(shard.pieces, shard.piece_offsets.tolist(), strict=False):
         own = slice(*np.searchsorted(start, [at, at + piece.size + 1]))
         parts = [b""] * (2 * len(start[own]) + 1)
         kept = map(slice, [at, *end[own].tolist()], [*start[own].tolist(), at + piece.size])
-        parts[::2], parts[1::2] = map(source.__getitem__, kept), texts[own].tolist()
+        parts[::2] = map(source.__getitem__, kept)
+        parts[1::2] = texts[own].tolist()
         data = b"".join(parts)
         pieces.append(piece._replace(columns=columns, size=len(data), data=data))
     return pieces

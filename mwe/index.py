@@ -58,13 +58,14 @@ def packed(first: Ints, second: Ints) -> Ints:
     return keys
 
 
-class Index:
+class LexiconIndex:
     """`columns` and `defined` are what the formulas of slots and links may mention."""
 
     def __init__(
         self, lexicon: Lexicon, columns: Collection[str] = (), defined: Definitions | None = None
     ) -> None:
-        entries, definitions = lexicon.entries, {**Rules("mwe").defined, **(defined or {})}
+        entries = lexicon.entries
+        definitions = {**Rules("mwe").defined, **(defined or {})}
 
         def parsed(text: str, entry: int) -> s.Formula:
             try:
@@ -131,7 +132,8 @@ class Index:
 
 def _trie(entry: Ints, sizes: Ints, symbols: Ints) -> list[Level]:
     levels: list[Level] = []
-    at, state = offsets(sizes)[:-1], np.zeros(len(entry), np.intp)
+    at = offsets(sizes)[:-1]
+    state = np.zeros(len(entry), np.intp)
     while len(entry):
         keys, state = np.unique(packed(state, symbols.take(at)), return_inverse=True)
         ends = sizes == len(levels) + 1
@@ -139,7 +141,10 @@ def _trie(entry: Ints, sizes: Ints, symbols: Ints) -> list[Level]:
         ending = np.full(len(keys), -1, np.int32)
         ending[states] = entry[ends].take(first)
         levels.append(Level(keys, ending))
-        entry, sizes, state, at = entry[~ends], sizes[~ends], state[~ends], at[~ends] + 1
+        entry = entry[~ends]
+        sizes = sizes[~ends]
+        state = state[~ends]
+        at = at[~ends] + 1
     return levels
 
 

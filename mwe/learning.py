@@ -10,7 +10,7 @@ import numpy as np
 
 from arcwise.logic.language.builder import Definitions
 from arcwise.mwe.cupt import Annotation, annotated, read_annotation
-from arcwise.mwe.index import Index
+from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.lexicon import FIXED, FLEXIBLE, FLEXIBLE_WORDS, SEMI_FIXED, Entry, Lexicon, literal
 from arcwise.mwe.matching import Matcher, find
 from arcwise.mwe.occurrences import Occurrences
@@ -45,7 +45,7 @@ class _Trial(NamedTuple):
     found: int
 
 
-class Learner(NamedTuple):
+class LexiconLearner(NamedTuple):
     min_precision: float = MIN_PRECISION
     slots: bool = True
     defined: Definitions | None = None
@@ -62,11 +62,14 @@ class Learner(NamedTuple):
             trials += sorted(guesses, key=lambda trial: (-trial.right / trial.found, trial.entry))
         return Lexicon.of(((entry, counts) for entry, *counts in trials), ("right", "found"))
 
-    def _index(self, trials: Sequence[_Trial]) -> Index:
-        return Index(Lexicon.of((trial.entry, ()) for trial in trials), (), self.defined)
+    def _index(self, trials: Sequence[_Trial]) -> LexiconIndex:
+        return LexiconIndex(Lexicon.of((trial.entry, ()) for trial in trials), (), self.defined)
 
     def _chosen(
-        self, rivals: list[list[Entry]], data: list[tuple[Shard, Annotation]], known: Index | None
+        self,
+        rivals: list[list[Entry]],
+        data: list[tuple[Shard, Annotation]],
+        known: LexiconIndex | None,
     ) -> list[_Trial]:
         """The best of each list of rivals, if it is right often enough."""
         entries = [entry for group in rivals for entry in group]
@@ -97,7 +100,8 @@ class Learner(NamedTuple):
         numbers = [
             np.arange(count) + at for count, at in zip(counts, offsets(counts), strict=False)
         ]
-        gold, system = [], []
+        gold = []
+        system = []
         for fold in range(folds):
             held_out, rest = (
                 [
@@ -106,7 +110,7 @@ class Learner(NamedTuple):
                 ]
                 for is_held_out in (True, False)
             )
-            index = Index(self.learn(rest), (), self.defined)
+            index = LexiconIndex(self.learn(rest), (), self.defined)
             for shard in held_out:
                 found = find(index, shard)
                 tagged = annotated(shard, found, index.category.take(found.label))
@@ -152,7 +156,8 @@ def _listed(examples: list[_Example]) -> list[list[Entry]]:
     rivals = []
     for group in groups.values():
         category = mode(example.category for example in group)
-        lemmas, forms = mode(e.lemmas for e in group), mode(e.forms for e in group)
+        lemmas = mode(e.lemmas for e in group)
+        forms = mode(e.forms for e in group)
         links = _LINKS if 1 < len(lemmas) <= FLEXIBLE_WORDS else ()
         rivals.append(
             [
@@ -175,6 +180,7 @@ def _with_slots(examples: list[_Example]) -> list[list[Entry]]:
     rivals = []
     for group in groups.values():
         if len({filler for _, filler in group}) >= _FILLERS:
-            words, category = mode(e.words for e, _ in group), mode(e.category for e, _ in group)
+            words = mode(e.words for e, _ in group)
+            category = mode(e.category for e, _ in group)
             rivals.append([Entry(words, category, FLEXIBLE, link) for link in _SLOT_LINKS])
     return rivals

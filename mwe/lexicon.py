@@ -101,7 +101,8 @@ class Lexicon:
     def __init__(
         self, sheet: Sheet, file: str, *, column: str = "", flexibility: str = SEMI_FIXED
     ) -> None:
-        self.sheet, self.file = sheet, file
+        self.sheet = sheet
+        self.file = file
         names = [column_name(cell) for cell in sheet.heading]
         column = column_name(column) or next(n for n in _EXPRESSION_COLUMNS if n in names)
         columns = (

@@ -11,7 +11,7 @@ import numpy as np
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import Points
 from arcwise.logic.language import syntax as s
-from arcwise.mwe.index import Clusters, Index, Sequences, hashed, packed
+from arcwise.mwe.index import Clusters, LexiconIndex, Sequences, hashed, packed
 from arcwise.mwe.lexicon import literal
 from arcwise.mwe.occurrences import Occurrences
 from arcwise.treebank import limits
@@ -23,11 +23,12 @@ from arcwise.treebank.shard import Shard
 _STARTS_AT_A_TIME = 20_000
 
 
-def find(index: Index, shard: Shard, longest: bool = False) -> Occurrences:
+def find(index: LexiconIndex, shard: Shard, longest: bool = False) -> Occurrences:
     """The occurrences in text order, each labelled with its entry's number."""
     found = Matcher(index, shard).of_each_entry()
     is_open = index.has_slot.take(found.label)
-    listed, guessed = found.take(where(~is_open)), found.take(where(is_open))
+    listed = found.take(where(~is_open))
+    guessed = found.take(where(is_open))
     listed = listed.take(np.argsort(listed.label, kind="stable")).distinct()
     if longest:
         listed = listed.disjoint(-listed.sizes, listed.last - listed.first, listed.label)
@@ -58,9 +59,12 @@ def _along(runs: Runs, nodes: Ints) -> tuple[Ints, Ints]:
 
 
 class Matcher:
-    def __init__(self, index: Index, shard: Shard) -> None:
-        self._index, self._checker, self._graph = index, Checker(shard), shard.graph
-        form, lemma = self._symbols("form"), self._symbols("lemma")
+    def __init__(self, index: LexiconIndex, shard: Shard) -> None:
+        self._index = index
+        self._checker = Checker(shard)
+        self._graph = shard.graph
+        form = self._symbols("form")
+        lemma = self._symbols("lemma")
         lemma[lemma == form] = -1
         by_form, by_lemma = ((where(of >= 0), of[of >= 0]) for of in (form, lemma))
         fillers = (
@@ -95,7 +99,8 @@ class Matcher:
         for length, level in enumerate(group.levels, 1):
             row, symbol = _along(readings, here)
             state = _positions(level.keys, packed(state.take(row), symbol))
-            here, state = here.take(row[state >= 0]), state[state >= 0]
+            here = here.take(row[state >= 0])
+            state = state[state >= 0]
             entry = level.entry.take(state)
             words = here[entry >= 0, None] - np.arange(length)
             yield Occurrences.of_rows(entry[entry >= 0], words)
@@ -106,7 +111,8 @@ class Matcher:
         size = self._graph.size
         word, symbol = _along(self._inflected, np.arange(self._graph.word_count))
         used = np.isin(symbol, group.symbols)
-        word, symbol = word[used], symbol[used]
+        word = word[used]
+        symbol = symbol[used]
         # From each word that matters to its linked words, each packed with a symbol of theirs.
         nodes = where(marked(word, size))
         point, linked = self._checker.reached(group.link, Points(nodes, {}))
@@ -115,10 +121,13 @@ class Matcher:
 
         opens = np.isin(symbol, group.symbols[:, 0])
         row, second = _along(around, word[opens])
-        first, keys = word[opens].take(row), packed(symbol[opens].take(row), second & 0xFFFFFFFF)
+        first = word[opens].take(row)
+        keys = packed(symbol[opens].take(row), second & 0xFFFFFFFF)
         start = np.searchsorted(group.pair_keys, keys)
         known = group.pair_keys.take(start, mode="clip") == keys
-        first, second, start = first[known], second[known], start[known]
+        first = first[known]
+        second = second[known]
+        start = start[known]
         counts = np.searchsorted(group.pair_keys, keys[known], side="right") - start
         for batch in batches(counts, _STARTS_AT_A_TIME):
             pair, items = spread(start[batch], counts[batch])
@@ -141,10 +150,12 @@ def _grown(
     while len(way):
         fits = wanted.take(way, axis=0) == (reading & 0xFFFFFFFF).astype(np.int32)[:, None]
         tried, column = np.nonzero(fits)
-        way, word = way.take(tried), reading.take(tried) >> 32
+        way = way.take(tried)
+        word = reading.take(tried) >> 32
         rows, placed, wanted = (table.take(way, axis=0) for table in (rows, placed, wanted))
         is_new = (placed != word[:, None]).all(axis=1)
-        placed[np.arange(len(way)), column], wanted[np.arange(len(way)), column] = word, -1
+        placed[np.arange(len(way)), column] = word
+        wanted[np.arange(len(way)), column] = -1
 
         # The same words, for the same symbols, can be gathered in several orders.
         filled = packed(placed + 1, group.symbols.take(rows, axis=0) + 1).view(np.uint64)

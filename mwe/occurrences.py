@@ -89,7 +89,8 @@ class Occurrences(NamedTuple):
             kept[owner.compress(wins)] = True
             is_taken = marked(place.compress(wins), len(places)).take(place)
             undecided = ~marked(owner.compress(is_taken), len(kept)).take(owner)
-            owner, place = owner.compress(undecided), place.compress(undecided)
+            owner = owner.compress(undecided)
+            place = place.compress(undecided)
         return ranked.take(where(kept))
 
     def in_text_order(self) -> "Occurrences":

@@ -94,7 +94,8 @@ def _shared_words(gold: Occurrences, system: Occurrences) -> int:
     member, items = spread(start, stop - start)
     keys = gold.owner.take(member) << 32 | system.owner.take(order.take(items))
     pairs, shared = np.unique(keys, return_counts=True)
-    ours, theirs = pairs >> 32, pairs & 0xFFFFFFFF
+    ours = pairs >> 32
+    theirs = pairs & 0xFFFFFFFF
     contested = (np.bincount(ours).take(ours) > 1) | (np.bincount(theirs).take(theirs) > 1)
     total = int(shared[~contested].sum())
     if contested.any():

@@ -41,7 +41,8 @@ def _records(
     lines: list[str], delimiter: str, file: str, start: int
 ) -> list[tuple[int, list[str]]]:
     reader = csv.reader(lines, delimiter=delimiter, strict=True)
-    records, line = [], start + 1
+    records = []
+    line = start + 1
     try:
         for cells in reader:
             end = start + reader.line_num
@@ -64,7 +65,8 @@ def _sheet(records: list[tuple[int, list[str]]], file: str) -> Sheet:
     names = [column_name(cell) for cell in heading if cell]
     for name in (name for name in names if names.count(name) > 1):
         raise ReadError(file, records[0][0], f"two columns are called {name}")
-    sheet, width = Sheet(heading, [], []), len(heading)
+    sheet = Sheet(heading, [], [])
+    width = len(heading)
     for line, written in records[1:]:
         cells = [cell.strip() for cell in written]
         if any(cells[width:]):

@@ -8,7 +8,7 @@ import numpy as np
 
 from arcwise.display import data_formats
 from arcwise.mwe.cupt import annotated, declared_once
-from arcwise.mwe.index import Index
+from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.lexicon import Lexicon, unspaced
 from arcwise.mwe.matching import find
 from arcwise.mwe.occurrences import Occurrences
@@ -31,7 +31,7 @@ class Tagged(NamedTuple):
 class Tagger(NamedTuple):
     """`kind` is `cupt`, one of TEXTS, or else a table's format."""
 
-    entries: Index
+    entries: LexiconIndex
     kind: str = "cupt"
     longest: bool = False
 

@@ -83,12 +83,14 @@ class Unseen:
             case "any":
                 return f"there is no enhanced graph {where}"
         candidates: Iterable[str] = self._candidates.get(place, ())
-        shown, hint = f"{value}:*" if test else value, ""
+        shown = f"{value}:*" if test else value
+        hint = ""
         if place in _ARCS:
             steps = [
                 step.removeprefix("E:") for step in STEPS if step.startswith("E:") == ("E" in place)
             ]
-            subject, candidates = f"{_ARCS[place]} {shown}", chain(candidates, steps)
+            subject = f"{_ARCS[place]} {shown}"
+            candidates = chain(candidates, steps)
             hint = _OTHER_NAMES.get(value, "")
         elif place.endswith("."):
             subject = f"{_GROUPS[place.split('.')[-2]]} {shown}"
@@ -104,7 +106,8 @@ class Unseen:
 
 def _mentions(node: s.Node) -> Iterator[Mention]:
     """Definitions are passed over: a rule file is written for many treebanks."""
-    place, wanted = "", None
+    place = ""
+    wanted = None
     match node:
         case s.Defined():
             return
@@ -114,7 +117,8 @@ def _mentions(node: s.Node) -> Iterator[Mention]:
             if name and group in _GROUPS:
                 yield Mention(f"{prefix}{group}.", name)
         case s.OneOf(attribute, values) | s.NoneOf(attribute, values):
-            place, wanted = attribute.key, values
+            place = attribute.key
+            wanted = values
         case s.Regex(attribute, pattern):
             yield Mention(attribute.key, pattern, node)
         case s.Compare(left, _, right):
@@ -123,7 +127,8 @@ def _mentions(node: s.Node) -> Iterator[Mention]:
         case s.Arc(True, None):
             yield Mention("<E:>", "", "any")
         case s.Arc(enhanced, relations):
-            place, wanted = "<E:>" if enhanced else "<>", relations
+            place = "<E:>" if enhanced else "<>"
+            wanted = relations
     for child in node.children:
         yield from _mentions(child)
     if wanted and wanted.file:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arcwise.display.text import inert, paint, visible, width
+from arcwise.display.text import escape_controls, escape_lines, paint, width
 from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
 from arcwise.treebank.arrays import Ints, offsets, sorted_distinct, spread, where
@@ -31,12 +31,13 @@ def in_context(
     for index in where(shown >= graph.word_count).tolist():
         forms[index] = f"({forms[index]})"
     text = " ".join(forms)
-    if visible(text) != text:
-        forms = list(map(visible, forms))
+    if escape_controls(text) != text:
+        forms = list(map(escape_controls, forms))
         text = " ".join(forms)
 
     starts = offsets(np.fromiter(map(len, forms), np.intp, len(forms)) + 1)
-    order, owner = graph.position.take(shown), graph.sentence.take(shown)
+    order = graph.position.take(shown)
+    owner = graph.sentence.take(shown)
 
     def extent(rows: Ints) -> list[tuple[int, int]]:
         index = np.searchsorted(order, graph.position.take(rows))
@@ -46,7 +47,8 @@ def in_context(
 
     lows = starts.take(np.searchsorted(owner, sentence)).tolist()
     highs = (starts.take(np.searchsorted(owner, sentence, side="right")) - 1).tolist()
-    match_mark, name_mark = paint("[[%s]]", "red", colour), paint("[%s]", "cyan", colour)
+    match_mark = paint("[[%s]]", "red", colour)
+    name_mark = paint("[%s]", "cyan", colour)
     for low, high, match, *others in zip(
         lows, highs, *map(extent, [nodes, *named.values()]), strict=True
     ):
@@ -56,11 +58,13 @@ def in_context(
         places = sorted(labels) if others else [match]
         at = max(low, min(match[0] - context, places[0][0]))
         stop = min(high, max(match[1] + context, places[-1][1]))
-        left, line = "", "…" if at > low else ""
+        left = ""
+        line = "…" if at > low else ""
         for place in places:
             line += text[at : place[0]]
             if place == match:
-                left, line = line, ""
+                left = line
+                line = ""
             line += (match_mark if place == match else name_mark) % (
                 labels[place] + text[place[0] : place[1]]
             )
@@ -77,14 +81,15 @@ def concordance(
     places: bool = True,
 ) -> list[str]:
     files = hits.files
-    files = files.mapped(map(inert, files.vocabulary.values))
+    files = files.mapped(map(escape_lines, files.vocabulary.values))
     lines = [
         f"{file}:{line}"
         for file, line in zip(files.texts(), hits.line_numbers.tolist(), strict=True)
     ]
-    cells = [lines, list(map(visible, hits.sent_ids.texts()))]
+    cells = [lines, list(map(escape_controls, hits.sent_ids.texts()))]
     cells += [
-        [visible(f"{key.label}={value}") for value in hits.column(key).texts()] for key in show
+        [escape_controls(f"{key.label}={value}") for value in hits.column(key).texts()]
+        for key in show
     ]
     styles = ["magenta", "green", *["blue"] * len(show)]
     if not places:

@@ -14,7 +14,8 @@ from arcwise.treebank.errors import LimitError
 
 def survivors(query: Query, checker: Checker) -> Counter[int]:
     """How many words meet the first conjunct, the first two, and so on."""
-    parts, counts = conjuncts(query.written), Counter[int]()
+    parts = conjuncts(query.written)
+    counts = Counter[int]()
     with suppress(LimitError):
         for length in range(1, len(parts)):
             counts[length] = len(
@@ -29,7 +30,8 @@ def survivors(query: Query, checker: Checker) -> Counter[int]:
 
 def emptied(query: Query, counts: Counter[int]) -> str | None:
     """For a query with no matches, the conjunct at which the last words fell."""
-    parts, length = conjuncts(query.written), max(+counts, default=0)
+    parts = conjuncts(query.written)
+    length = max(+counts, default=0)
     if len(parts) < 2:
         return None
     culprit = printed(parts[length], 4)

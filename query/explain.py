@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from arcwise.display.text import inert, paint, table
+from arcwise.display.text import escape_lines, paint, table
 from arcwise.logic.checker.explanation import Explainer, subformulas
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.printer import printed
@@ -23,10 +23,13 @@ class Explanation:
 
     def __init__(self, at: Hits) -> None:
         at = detached(at)
-        formula, shard, focus = at.query.written, at.shard, int(at.nodes[0])
+        formula = at.query.written
+        shard = at.shard
+        focus = int(at.nodes[0])
         explainer = Explainer(Checker(shard), focus)
         self.reason = explainer.why(formula, focus, {})
-        self.holds, names = self.reason.holds, explainer.bindings
+        self.holds = self.reason.holds
+        names = explainer.bindings
         self._verdict = _verdict(at, self.holds, explainer.word(focus))
         nodes = np.argsort(shard.graph.position[:-1])
         forms, ids = (shard.attributes.text(key).take(nodes).texts() for key in ("form", "id"))
@@ -45,7 +48,9 @@ class Explanation:
             ).tolist()
 
     def lines(self, colour: bool = False) -> Iterator[str]:
-        yield from (inert(f"{number:>3}  {label}") for number, label in enumerate(self.table, 1))
+        yield from (
+            escape_lines(f"{number:>3}  {label}") for number, label in enumerate(self.table, 1)
+        )
         yield ""
         rows = [
             [*word, *("✓" if true else "·" for true in truths)]
@@ -54,10 +59,10 @@ class Explanation:
         yield from table(
             [["", "id", "word", *map(str, range(1, len(self.table) + 1))], *rows], 3, colour
         )
-        yield from ["", paint(inert(self._verdict), "bold", colour)]
+        yield from ["", paint(escape_lines(self._verdict), "bold", colour)]
         for depth, holds, text in self.reason.lines():
             sign = paint("✓" if holds else "✗", "green" if holds else "red", colour)
-            yield f"{'  ' * depth}{sign} {inert(text)}"
+            yield f"{'  ' * depth}{sign} {escape_lines(text)}"
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
@@ -86,7 +91,8 @@ def locate(query: Query, place: str, shard: Shard, *, needs_word: bool = True) -
     """The node at `SENT_ID:WORD` or `FILE:LINE`, in a shard of its own. A sentence is its first
     word.
     """
-    attributes, (name, _, word) = shard.attributes, nfc(place).rpartition(":")
+    attributes = shard.attributes
+    (name, _, word) = nfc(place).rpartition(":")
     whole = where(attributes.sentence_ids.equal_to(nfc(place)))
     sentences = where(attributes.sentence_ids.equal_to(name))
     if len(whole) and not len(sentences):

@@ -14,7 +14,8 @@ from arcwise.treebank.column import ABSENT
 if TYPE_CHECKING:
     import polars as pl
 
-_MOST_COLUMNS, _MOST_BARS = 60, 1000
+_MOST_COLUMNS = 60
+_MOST_BARS = 1000
 
 
 def tally_hits(hits: Hits, keys: Sequence[Key]) -> Counter[Group]:
@@ -31,7 +32,8 @@ class Frequencies(Mapping[str | Group | None, int]):
         counts = Counter[Group]()
         for part in tallies:
             counts.update(part)
-        self.labels, self.total = list(labels), counts.total()
+        self.labels = list(labels)
+        self.total = counts.total()
         ranked = sorted(counts.items(), key=lambda item: (-item[1], [v or "" for v in item[0]]))
         self.groups = dict(ranked)
 
@@ -100,7 +102,8 @@ class Frequencies(Mapping[str | Group | None, int]):
         return [[*self.labels, "count", "share"], *rows, totals]
 
     def _cross_table(self) -> list[list[str]]:
-        down, across = Counter[str | None](), Counter[str | None]()
+        down = Counter[str | None]()
+        across = Counter[str | None]()
         for (row, column), count in self.groups.items():
             down[row] += count
             across[column] += count

@@ -41,7 +41,9 @@ class Query:
         self.is_cancelled = False  # set from another thread, to stop the work in hand
         self.core = simplify(self.written)
         self.names = self.written.binds
-        self.columns, self.defined, self.empty_nodes = columns, defined, empty_nodes
+        self.columns = columns
+        self.defined = defined
+        self.empty_nodes = empty_nodes
 
     def keys(self, *texts: str | Sequence[str]) -> list[Key]:
         flat = (text for given in texts for text in ([given] if isinstance(given, str) else given))
@@ -89,10 +91,8 @@ class Query:
             raise
 
     def run(self, shard: Shard, checker: Checker | None = None) -> "Hits":
-        truth, graph = (
-            (checker or Checker(shard, lambda: self.is_cancelled)).truth(self.core),
-            shard.graph,
-        )
+        truth = (checker or Checker(shard, lambda: self.is_cancelled)).truth(self.core)
+        graph = shard.graph
         if not self.empty_nodes:
             return Hits(self, shard, where(truth[: graph.word_count]))
         nodes = where(truth)
@@ -103,7 +103,9 @@ class Hits:
     """The matching nodes in the file's order. All else about them is worked out on demand."""
 
     def __init__(self, query: Query, shard: Shard, nodes: Ints) -> None:
-        self.query, self.shard, self.nodes = query, shard, nodes
+        self.query = query
+        self.shard = shard
+        self.nodes = nodes
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -37,7 +37,8 @@ class Search(NamedTuple):
 
     def in_shard(self, shard: Shard) -> Found:
         checker = Checker(shard)
-        hits, unseen = self.query.run(shard, checker), self.unseen()
+        hits = self.query.run(shard, checker)
+        unseen = self.unseen()
         unseen.look(shard)
         counts: Counter[Any] = Counter(
             matches=len(hits), words=shard.graph.word_count, sentences=shard.graph.sentence_count
@@ -57,12 +58,16 @@ class Search(NamedTuple):
 
 class Totals:
     def __init__(self, search: Search) -> None:
-        self._search, self._unseen = search, search.unseen()
-        self._counts, self.shown, self._complete = Counter[Any](), 0, False
+        self._search = search
+        self._unseen = search.unseen()
+        self._counts = Counter[Any]()
+        self.shown = 0
+        self._complete = False
 
     def results(self, stream: Iterable[Found]) -> Iterator[Any]:
         """The rendered matches, in order. With a limit, reading stops once there are enough."""
-        search, results = self._search, self._counting(stream)
+        search = self._search
+        results = self._counting(stream)
         if search.limit is None and not search.lottery:
             yield from results
             self.shown = self._counts["matches"]
@@ -82,10 +87,8 @@ class Totals:
             yield found.result
 
     def report(self, tell: Callable[[str, str], None]) -> None:
-        query, where = (
-            self._search.query,
-            "in the data" if self._complete else "in the part that was read",
-        )
+        query = self._search.query
+        where = "in the data" if self._complete else "in the part that was read"
         warnings = query.cautions() + self._unseen.warnings(where)
         for warning in warnings:
             tell(warning, "warning")
@@ -101,7 +104,8 @@ class Totals:
             tell(note, "")
 
     def summary(self) -> str:
-        counts, shown = self._counts, self.shown
+        counts = self._counts
+        shown = self.shown
         if not self._complete:
             return f"stopped after {counted(shown, 'match')}"
         sentences = counted(counts["matching sentences"], "sentence")

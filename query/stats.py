@@ -33,8 +33,11 @@ _TITLES = {
 
 def tallies(hits: Hits, keys: Sequence[Key]) -> Tallies:
     """Words count if they match. A sentence counts, whole, in each group that has a word of it."""
-    shard, graph, attributes = hits.shard, hits.shard.graph, hits.shard.attributes
-    groups, words = [hits.column(key) for key in keys], hits.nodes
+    shard = hits.shard
+    graph = hits.shard.graph
+    attributes = hits.shard.attributes
+    groups = [hits.column(key) for key in keys]
+    words = hits.nodes
     # One row for each pair of a group and a sentence.
     _, firsts = np.unique(combined(groups, hits.sentence), return_index=True)
 
@@ -187,7 +190,8 @@ def _figures(counts: defaultdict[str, Counter[str]]) -> dict[str, Any]:
     def ranked(measure: str) -> dict[str, int]:
         return dict(sorted(counts[measure].items(), key=lambda item: (-item[1], item[0])))
 
-    lengths, distances = by_number("sentence_lengths"), by_number("dependency_lengths")
+    lengths = by_number("sentence_lengths")
+    distances = by_number("dependency_lengths")
     return {
         "sentences": sum(lengths.values()),
         "tokens": counts["tokens"].total(),

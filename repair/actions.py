@@ -37,7 +37,8 @@ def _move(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
 
 
 def _set(draft: Draft, action: Action, rows: Rows, texts: Texts) -> None:
-    key, (row,) = action.detail, rows
+    key = action.detail
+    (row,) = rows
     if key == "deprel":
         draft.hang(row, None, texts[0].strip(" ") or ABSENT)
     elif key.startswith("sent."):
@@ -95,7 +96,8 @@ VERBS: dict[str, Callable[[Draft, Action, Rows, Texts], Row | None]] = {
 
 # For each action: its nodes, as lines of the sentence or as names of new words, and its texts.
 Operands = Sequence[tuple[Sequence[int | str], Sequence[str | None]]]
-NOWHERE, ROOT_LINE = -1, -2
+NOWHERE = -1
+ROOT_LINE = -2
 
 
 def perform(draft: Draft, actions: Sequence[Action], operands: Operands) -> bool:

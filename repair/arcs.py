@@ -23,12 +23,14 @@ def unwatched(done: float, total: float | None) -> None:
     """Progress that is shown nowhere."""
 
 
-def rehung(shard: Shard, name: str, head: Ints, relations: Column, *, detailed: bool) -> Outcome:
+def with_arcs(shard: Shard, name: str, head: Ints, relations: Column, *, detailed: bool) -> Outcome:
     """The shard with these arcs, each sentence's changes being one edit by the rule `name`.
 
     `head` has rows or ROOT. A word whose relation is absent keeps the one it has.
     """
-    graph, rewriter, layout = shard.graph, Rewriter(shard), Layout(shard.columns)
+    graph = shard.graph
+    rewriter = Rewriter(shard)
+    layout = Layout(shard.columns)
     old, new = comparable(shard.attributes.text("deprel"), relations)
     moved = head != shard.structure.head
     words = where(moved | ((old[: graph.word_count] != new) & (new != 0)))

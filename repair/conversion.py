@@ -27,7 +27,9 @@ from arcwise.treebank.shard import Shard
 from arcwise.treebank.spelling import did_you_mean
 from arcwise.treebank.writing.recasting import COMMENTS, LINE_KINDS, Target, recast
 
-BROWN, PLUS, CONLLX = "brown", "conllup", "conllx"
+BROWN = "brown"
+PLUS = "conllup"
+CONLLX = "conllx"
 _BY_SUFFIX = {f".{name}": name for name in (*FORMATS, PLUS)} | {".conll": CONLLX}
 
 
@@ -48,8 +50,10 @@ class Converted(NamedTuple):
 def convert_shard(repairs: Sequence[Repair], target: Target, shard: Shard) -> Converted:
     skips = Counter[tuple[str, str]]()
     if repairs:
-        outcome, starts = repair_shard(repairs, shard), shard.origins.starts
-        shard, skips = Shard(outcome.pieces) if outcome.changed else shard, outcome.skips
+        outcome = repair_shard(repairs, shard)
+        starts = shard.origins.starts
+        shard = Shard(outcome.pieces) if outcome.changed else shard
+        skips = outcome.skips
         shard.origins.starts = starts
     return Converted(recast(shard, target), skips)
 

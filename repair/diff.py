@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from arcwise.display.text import counted, paint, visible
+from arcwise.display.text import counted, escape_controls, paint
 from arcwise.repair.outcome import Rewritten
 from arcwise.treebank import limits
 from arcwise.treebank.reading.sources import Piece
@@ -20,7 +20,7 @@ def diff_lines(
 ) -> Iterator[str]:
     """If `brief`, without the unchanged lines."""
     for hunk in _unified(details):
-        text = visible("\n".join(hunk).replace("\r\n", "\n").removesuffix("\r"))
+        text = escape_controls("\n".join(hunk).replace("\r\n", "\n").removesuffix("\r"))
         lines = [line for line in text.split("\n") if not (brief and line[0] == " ")]
         yield from (
             (paint(x, _COLOURS[x[0]], True) if x[0] in _COLOURS else x for x in lines)
@@ -43,7 +43,8 @@ def diff_page(details: Iterable[Rewritten]) -> str:
         old, new = pictures(shard, np.arange(2), enhanced=enhanced)
         return [contrasted(old, new), contrasted(new, old)]
 
-    changed, cards = (sentence for sentence in details if sentence.old != sentence.new), []
+    changed = (sentence for sentence in details if sentence.old != sentence.new)
+    cards = []
     for sentence in islice(changed, limits.DIAGRAMS):
         changes = (
             c
@@ -70,12 +71,15 @@ def diff_page(details: Iterable[Rewritten]) -> str:
 
 def _unified(details: Iterable[Rewritten]) -> Iterator[list[str]]:
     """A unified diff with a hunk for each sentence, headed by the rules that changed it."""
-    file, shift = None, 0
+    file = None
+    shift = 0
     for sentence in (sentence for sentence in details if sentence.old != sentence.new):
         if sentence.file != file:
-            file, shift = sentence.file, 0
+            file = sentence.file
+            shift = 0
             yield [f"--- {file}", f"+++ {file}"]
-        old, new = sentence.old.split("\n"), sentence.new.split("\n")
+        old = sentence.old.split("\n")
+        new = sentence.new.split("\n")
         hunk = [
             f"@@ -{sentence.line},{len(old)} "
             f"+{sentence.line + shift},{len(new)} @@ {sentence.heading}"

@@ -51,7 +51,8 @@ class Row:
 
     def __init__(self, line: str, id_position: int) -> None:
         body = line.rstrip(" \r")
-        self.cells, self.tail = body.split("\t"), line[len(body) :]
+        self.cells = body.split("\t")
+        self.tail = line[len(body) :]
         self.id = self.cells[id_position].strip(" ")
 
     @property
@@ -61,7 +62,8 @@ class Row:
 
 class Draft:
     def __init__(self, text: str, layout: Layout) -> None:
-        self.layout, self._mark = layout, MARK * text.startswith(MARK)
+        self.layout = layout
+        self._mark = MARK * text.startswith(MARK)
         self.lines = text[len(self._mark) :].split("\n")
         self.changes: list[Change] = []
         self.rehung: list[Row] = []
@@ -159,7 +161,8 @@ class Draft:
         return [index for index, found in enumerate(keys) if fields.same(found, key)]
 
     def set_comment(self, key: str, value: str) -> None:
-        lines, old = self._comment_lines(key), self.comment(key) or ""
+        lines = self._comment_lines(key)
+        old = self.comment(key) or ""
         if len(lines) == bool(checked(value, "sent")) and fields.same(old, value):
             return
         self.changes.append(Change("", key, old, value))
@@ -190,7 +193,8 @@ class Draft:
         for change in self.changes:
             if change.column == "head":
                 old_heads.setdefault(change.word, change.old.strip(" "))
-        safe, new_root = {"0", ABSENT}, False
+        safe = {"0", ABSENT}
+        new_root = False
         for row in self.rehung:
             head = self.get(row, "head")
             if head == old_heads[row.id] or (self.reshaped and row.id not in self.reshaped.by_id):

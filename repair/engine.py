@@ -58,7 +58,8 @@ class _View(NamedTuple):
 
 class Rewriter:
     def __init__(self, shard: Shard) -> None:
-        self.shard, self._layout = shard, Layout(shard.columns)
+        self.shard = shard
+        self._layout = Layout(shard.columns)
         self.texts: dict[int, str] = {}
         self.edits: list[Edit] = []
         self.skips: dict[tuple[int, str], dict[str, str]] = {}
@@ -98,14 +99,16 @@ class Rewriter:
     def _settle(self, step: Callable[[Ints], Ints], sentences: Ints) -> None:
         """Repeats a step on the sentences that it leaves unsettled."""
         seen: set[tuple[int, int]] = set()
-        first, rounds = len(self.edits), 0
+        first = len(self.edits)
+        rounds = 0
         while len(sentences := step(sentences)):
             rounds += 1
             lengths = self.shard.graph.sentence_lengths.take(sentences)
             if rounds == _ROUNDS_BEFORE_PROBE and len(sentences) > 1:
                 shortest = int(lengths.argmin())
                 self._settle(step, sentences[shortest : shortest + 1])
-                sentences, lengths = np.delete(sentences, shortest), np.delete(lengths, shortest)
+                sentences = np.delete(sentences, shortest)
+                lengths = np.delete(lengths, shortest)
             for sentence in sentences[rounds > 100 + lengths * np.minimum(lengths, 50)].tolist():
                 raise self._unsettled(sentence, first, f"is still changing after {rounds} rounds")
             for sentence in sentences.tolist() if rounds > 1 else ():
@@ -156,7 +159,8 @@ class Rewriter:
             sentences = np.setdiff1d(
                 sentences, [n for n, rule in self._waivers if rule in repair.fixes]
             )
-        query, again = Query(repair.condition, empty_nodes=repair.empty_nodes), []
+        query = Query(repair.condition, empty_nodes=repair.empty_nodes)
+        again = []
         for view, wanted in list(self._views(sentences)):
             hits = query.run(view.checker.shard, view.checker)
             hits = hits.take(marked(wanted, len(view.numbers)).take(hits.sentence))
@@ -181,11 +185,14 @@ class Rewriter:
                 view.numbers.take(hits.sentence)
             )
             rest = where((rank >= bound) & ~done)
-            hits, rank, bound = hits.take(rest), rank.take(rest), min(4 * bound, bound + 64)
+            hits = hits.take(rest)
+            rank = rank.take(rest)
+            bound = min(4 * bound, bound + 64)
         return edited
 
     def _edit(self, repair: Repair, view: _View, hits: Hits, *, every_match: bool) -> list[int]:
-        ways, edited = _ways(view.checker, hits, repair), list[int]()
+        ways = _ways(view.checker, hits, repair)
+        edited = list[int]()
         if not len(ways):
             return edited
         numbers = view.numbers.take(ways.sentence)
@@ -204,7 +211,8 @@ class Rewriter:
             except Refused as refusal:
                 raise self._error(sentence, f"{repair.name}: {refusal}") from None
             if new is not None:
-                self.texts[sentence], self._latest = new, None
+                self.texts[sentence] = new
+                self._latest = None
                 edited.append(sentence)
         return edited
 
@@ -238,7 +246,9 @@ class Rewriter:
     def _apply_each(
         self, repair: Repair, sentence: int, text: str, ways: Iterable[tuple[int, Operands]]
     ) -> str | None:
-        draft, done, first = Draft(text, self._layout), -1, len(self.edits)
+        draft = Draft(text, self._layout)
+        done = -1
+        first = len(self.edits)
         for node, needed in ways:
             # One action alone cannot be left half done.
             if node != done and (len(needed) == 1 or not any(None in texts for _, texts in needed)):
@@ -248,19 +258,22 @@ class Rewriter:
                     pass
                 if draft.changes:
                     self.edits.append(Edit(sentence, repair.name, draft.changes))
-                    draft.changes, done = [], node
+                    draft.changes = []
+                    done = node
         return draft.finish() if len(self.edits) > first else None
 
 
 def _ways(checker: Checker, hits: Hits, repair: Repair) -> Hits:
     """A row for each way that the actions can tell apart, by match and then nearest first."""
-    core, used = hits.query.core, s.NO_NAMES.union(*(action.free for action in repair.actions))
+    core = hits.query.core
+    used = s.NO_NAMES.union(*(action.free for action in repair.actions))
     point, named = checker.all_ways(core, hits.nodes, used.intersection(core.binds))
     if not run_starts(point).all():
         order = np.lexsort(
             [*reversed(nearness(checker, list(named.values()), hits.nodes.take(point))), point]
         )
-        point, named = point.take(order), {name: nodes.take(order) for name, nodes in named.items()}
+        point = point.take(order)
+        named = {name: nodes.take(order) for name, nodes in named.items()}
     ways = hits.take(point)
     ways.named = named
     return ways.take(~are_idle(checker, ways, repair.actions))

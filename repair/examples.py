@@ -34,10 +34,8 @@ def repair_failures(example: Example, rules: Rules) -> Iterator[str]:
                     else f"noisy: {name} changes it"
                 )
         if kind == "changes" and example.result and outcome.changed:
-            found, expected = (
-                _lines((outcome.pieces[0].data or b"").decode()),
-                _lines(example.result),
-            )
+            found = _lines((outcome.pieces[0].data or b"").decode())
+            expected = _lines(example.result)
             wrong = [
                 f"{got!r}, not {wanted!r}"
                 for got, wanted in zip_longest(found, expected)

@@ -60,7 +60,8 @@ class Independence:
                 return not value.accepting(wanted.exact, wanted.families).any()
             case s.Defined():
                 # Its names are its own, whatever they are called.
-                own, self._own = self._own, {""}
+                own = self._own
+                self._own = {""}
                 blind = self._is_blind(node.body, at_match)
                 self._own = own
                 return blind

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from arcwise.repair.draft import Draft, Row
 from arcwise.treebank.column import ABSENT
 
-COLUMN, NONE = "parseme_mwe", "*"
+COLUMN = "parseme_mwe"
+NONE = "*"
 
 
 class MweCodes:
     """Does nothing in a file without that column, or a sentence that is not annotated."""
 
     def __init__(self, draft: Draft, words: list[Row]) -> None:
-        self._draft, self._old_words = draft, words
+        self._draft = draft
+        self._old_words = words
         self._is_annotated = any(draft.get(word, COLUMN) != ABSENT for word in words)
         self._categories = {
             n: category for word in words for n, category in self._codes(word).items() if category

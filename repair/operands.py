@@ -27,7 +27,8 @@ _CASES = {
 
 def operands(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Iterator[Operands]:
     """`ways` has a row for each way, with its named words."""
-    shard, points = checker.shard, Points(ways.nodes, ways.named)
+    shard = checker.shard
+    points = Points(ways.nodes, ways.named)
     first_lines = shard.origins.first_lines.take(ways.sentence)
 
     def lines(nodes: Ints, way: Ints | slice = slice(None)) -> list[int]:
@@ -46,10 +47,8 @@ def operands(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Iterato
         if action.path:
             start = Points(located(checker, action.nodes[0], points), points.names)
             way, reached = checker.reached(simplify(action.path), start)
-            moved, bounds = (
-                lines(reached, way),
-                np.searchsorted(way, np.arange(len(ways) + 1)).tolist(),
-            )
+            moved = lines(reached, way)
+            bounds = np.searchsorted(way, np.arange(len(ways) + 1)).tolist()
             nodes = [
                 (*own, *moved[a:b]) for own, (a, b) in zip(nodes, pairwise(bounds), strict=False)
             ]
@@ -64,7 +63,8 @@ def operands(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Iterato
 
 def are_idle(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Mask:
     """True for ways that plainly change nothing, which then need no draft."""
-    graph, points = checker.graph, Points(ways.nodes, ways.named)
+    graph = checker.graph
+    points = Points(ways.nodes, ways.named)
     idle = np.ones(len(ways), bool)
     for action in actions:
         key = {"attach": "deprel", "set": action.detail}.get(action.verb, "")

@@ -60,7 +60,9 @@ def repair_shard(repairs: Sequence[Repair], shard: Shard, *, detailed: bool = Fa
 
 def outcome(rewriter: Rewriter, *, detailed: bool) -> Outcome:
     """Without `detailed`, the details are only of the first few matches passed over."""
-    shard, texts, skips = rewriter.shard, rewriter.texts, rewriter.skipped()
+    shard = rewriter.shard
+    texts = rewriter.texts
+    skips = rewriter.skipped()
     told = (
         sorted({*texts, *(skip.sentence for skip in skips)})
         if detailed
@@ -70,7 +72,8 @@ def outcome(rewriter: Rewriter, *, detailed: bool) -> Outcome:
         _by_sentence(records if told else [])
         for records in (rewriter.edits if detailed else [], skips)
     )
-    rows, origins = np.array(told, np.intp), shard.origins
+    rows = np.array(told, np.intp)
+    origins = shard.origins
     lines = origins.first_lines.take(rows)
     ids = shard.attributes.sentence_ids.take(rows).texts() if told else []
     places = zip(

@@ -20,7 +20,8 @@ class Ledger:
         pairs = align(gold, system)
         # The last two places answer for the heads NO_HEAD and ROOT.
         system_row = np.full(len(gold.head) + 2, NO_HEAD - 1)
-        system_row[pairs.gold], system_row[ROOT] = pairs.system, ROOT
+        system_row[pairs.gold] = pairs.system
+        system_row[ROOT] = ROOT
         self._head = np.full(len(system.head), NO_HEAD - 1)
         self._head[pairs.system] = system_row.take(gold.head.take(pairs.gold))
         self._relation = (
@@ -29,9 +30,11 @@ class Ledger:
             .placed(pairs.system, len(system.head))
             .texts()
         )
-        self._system, self._relations = system, system.text["deprel"].texts()
+        self._system = system
+        self._relations = system.text["deprel"].texts()
         self._starts = offsets(system.sentence_lengths).tolist()
-        self.fixed, self.broke = Counter[str](), Counter[str]()
+        self.fixed = Counter[str]()
+        self.broke = Counter[str]()
 
     def watching(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         before = 0

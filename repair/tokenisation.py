@@ -20,7 +20,8 @@ class Reshaped:
         return draft.reshaped
 
     def __init__(self, draft: Draft) -> None:
-        self.draft, rows = draft, draft.all_rows()
+        self.draft = draft
+        rows = draft.all_rows()
         self.nodes = [row for row in rows if "-" not in row.id]
         self.by_id = {row.id: row for row in self.nodes}
         self.tokens: dict[Row, Row] = {}
@@ -66,7 +67,8 @@ class Reshaped:
 
     def _put_beside(self, row: Row, side: str, anchor: Row) -> None:
         self.nodes.insert(self.nodes.index(anchor) + (side == "after"), row)
-        before, after = self._neighbour(row, "before"), self._neighbour(row, "after")
+        before = self._neighbour(row, "before")
+        after = self._neighbour(row, "after")
         if not (row.is_word and before):
             return
         if after and before in self.tokens and self.token(before) is self.token(after):
@@ -76,7 +78,8 @@ class Reshaped:
             self.glue(self.token(before), False)
 
     def _take_out(self, row: Row) -> None:
-        before, token = self._neighbour(row, "before"), self.tokens.pop(row, None)
+        before = self._neighbour(row, "before")
+        token = self.tokens.pop(row, None)
         self.nodes.remove(row)
         if token and len(rest := self.parts(token)) < 2:
             for word in rest:
@@ -91,7 +94,8 @@ class Reshaped:
 
     def insert(self, side: str, anchor: Row, *, empty: bool = False) -> Row:
         """It hangs from the anchor as `dep`, unless the sentence has not been parsed."""
-        draft, row = self.draft, self._new_row(".1" * empty)
+        draft = self.draft
+        row = self._new_row(".1" * empty)
         self.by_id[row.id] = row
         self._put_beside(row, side, anchor)
         self._record("insert", row, f"{side} {anchor.id}")
@@ -127,7 +131,8 @@ class Reshaped:
         draft = self.draft
         if self.words == [row]:
             raise PassedOver("it would leave no word")
-        head, relation = heir.id if heir else draft.get(row, "head"), draft.get(row, "deprel")
+        head = heir.id if heir else draft.get(row, "head")
+        relation = draft.get(row, "deprel")
         for other in (other for other in self.nodes if other is not row):
             if other.is_word and draft.get(other, "head") == row.id:
                 if head == row.id:
@@ -157,7 +162,8 @@ class Reshaped:
         draft = self.draft
         if not (row.is_word and first and second):
             raise PassedOver("only a word can be split, and only into two parts")
-        whole, token = draft.get(row, "form"), self.tokens.get(row)
+        whole = draft.get(row, "form")
+        token = self.tokens.get(row)
         glued = token and self.is_glued(token)
         new = self.insert("after", row)
         draft.set(row, "form", first)
@@ -257,7 +263,8 @@ class Reshaped:
 
     def _respell(self) -> None:
         """Rewrites the text comment. Where it had unusual spaces between tokens, they stay."""
-        text, surface = self.draft.comment("text"), self._surface()
+        text = self.draft.comment("text")
+        surface = self._surface()
         if text is None or [token[1:] for token in surface] == [
             token[1:] for token in self._old_surface
         ]:
@@ -272,7 +279,8 @@ class Reshaped:
         self.draft.set_comment("text", "".join(spelt).rstrip())
 
     def _renumbered(self) -> Iterator[Row]:
-        draft, new_ids = self.draft, {"0": "0"}
+        draft = self.draft
+        new_ids = {"0": "0"}
         word = empty = 0
         for row in self.nodes:
             word, empty = (word + 1, 0) if row.is_word else (word, empty + 1)

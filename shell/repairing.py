@@ -23,9 +23,11 @@ class Run:
     """Repairs over a corpus, counted as the outcomes go by."""
 
     def __init__(self, corpus: Corpus, repairs: Sequence[Repair]) -> None:
-        self.corpus, self.repairs = corpus, repairs
+        self.corpus = corpus
+        self.repairs = repairs
         self.changed_files: set[str] = set()
-        self._edits, self._skips = Counter[str](), Counter[tuple[str, str]]()
+        self._edits = Counter[str]()
+        self._skips = Counter[tuple[str, str]]()
         self._changed = self._sentences = 0
         self._examples: list[str] = []
 

@@ -63,7 +63,8 @@ def _nearest(path: str) -> Path | None:
 
 
 def _read(file: str) -> dict[str, Any]:
-    text, folder = read_text(file), os.path.dirname(file)
+    text = read_text(file)
+    folder = os.path.dirname(file)
     try:
         settings = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from arcwise.display.text import encoded, inert, paint, visible
+from arcwise.display.text import encoded, escape_controls, escape_lines, paint
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.writing.replacing import replacing
 
@@ -25,7 +25,7 @@ def tell(message: str, level: str = "") -> None:
         "red" if level == "error" else "yellow",
         has_colour(sys.stderr),
     )
-    print(label + inert(message), file=sys.stderr)
+    print(label + escape_lines(message), file=sys.stderr)
 
 
 class Output:
@@ -33,7 +33,8 @@ class Output:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
-        self.is_terminal, self.colour = stream.isatty(), has_colour(stream)
+        self.is_terminal = stream.isatty()
+        self.colour = has_colour(stream)
 
     def lines(self, lines: Iterable[str]) -> None:
         """Text that is already safe to show."""
@@ -43,7 +44,9 @@ class Output:
         """Exact bytes, except that a terminal is shown control characters as escapes."""
         for chunk in chunks:
             if self.is_terminal and not safe:
-                chunk = visible(chunk.decode(errors="replace").replace("\r\n", "\n")).encode()
+                chunk = escape_controls(
+                    chunk.decode(errors="replace").replace("\r\n", "\n")
+                ).encode()
             self._stream.write(chunk)
         self._stream.flush()
 

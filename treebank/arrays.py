@@ -86,11 +86,14 @@ def range_extreme(extreme: np.ufunc, values: Ints, start: Ints, stop: Ints) -> I
     Windows double in width, and two that overlap answer a range, so long ranges cost no more.
     """
     result = np.empty(len(start), values.dtype)
-    pending, width = np.arange(len(start)), 1
+    pending = np.arange(len(start))
+    width = 1
     while len(pending):
         result[pending] = extreme(values.take(start), values.take(stop - width))
         longer = where(stop - start > 2 * width)
-        pending, start, stop = pending.take(longer), start.take(longer), stop.take(longer)
+        pending = pending.take(longer)
+        start = start.take(longer)
+        stop = stop.take(longer)
         values = extreme(values[:-width], values[width:])
         width *= 2
     return result

@@ -105,7 +105,8 @@ class Attributes:
         return Column.of_texts([*texts[:-1], None], _SEPARATORS["sent"])
 
     def _read_text(self, key: str) -> Column:
-        graph, origins = self.graph, self._shard.origins
+        graph = self.graph
+        origins = self._shard.origins
         if key.startswith("token."):
             group, _, name = key.removeprefix("token.").partition(".")
             if not name:
@@ -122,7 +123,8 @@ class Attributes:
         if group == "sent":
             return self.of_sentences(name).take(graph.sentence)
         if name:
-            whole, separator = self.text(group), _SEPARATORS[group.removeprefix("token.")]
+            whole = self.text(group)
+            separator = _SEPARATORS[group.removeprefix("token.")]
             return (
                 self.items(group).column(name, separator, len(whole.vocabulary)).take(whole.codes)
             )
@@ -141,7 +143,8 @@ class Attributes:
         return Column(np.append(column.codes, np.zeros(1, column.codes.dtype)), column.vocabulary)
 
     def _id(self) -> Floats:
-        graph, minor = self.graph, self._structure.empty_minor
+        graph = self.graph
+        minor = self._structure.empty_minor
         ids: Floats = graph.rows - graph.first_word + 1.0
         # 7.10 has to come after 7.9 and before 8.
         tenths = self._structure.empty_major * 10.0 + np.minimum(minor, 9)

@@ -32,7 +32,8 @@ class Vocabulary:
 
     def __init__(self, text: str, separator: str = "") -> None:
         """`text` has the values from code 1 on, each followed by a line feed."""
-        self.text, self.separator = f"\n{text}", separator
+        self.text = f"\n{text}"
+        self.separator = separator
         self._matched: tuple[str | None, Mask] = None, np.zeros(0, bool)
         self._size = self.text.count("\n")
 
@@ -102,7 +103,8 @@ class Vocabulary:
 
     def accepting(self, exact: frozenset[str], families: frozenset[str] = frozenset()) -> Mask:
         """For each code, whether it has one of the values, or a family's value or a subtype."""
-        wanted, prefixes = exact | families, tuple(f"{family}:" for family in families)
+        wanted = exact | families
+        prefixes = tuple(f"{family}:" for family in families)
 
         def test(vocabulary: Vocabulary) -> Mask:
             codes = [
@@ -166,7 +168,8 @@ class Column(NamedTuple):
         whole = np.nan_to_num(numbers, nan=-1).clip(-1, 1 << 15).astype(np.intp)
         if np.array_equal(np.where(whole < 0, np.nan, whole), numbers, equal_nan=True):
             # Small whole numbers are their own codes, which saves a sort.
-            distinct, codes = np.append(np.arange(whole.max(initial=0) + 1.0), np.nan), whole
+            distinct = np.append(np.arange(whole.max(initial=0) + 1.0), np.nan)
+            codes = whole
         else:
             distinct, codes = np.unique(numbers, return_inverse=True)
         texts = [None if np.isnan(number) else f"{number:.15g}" for number in distinct.tolist()]
@@ -187,7 +190,8 @@ class Column(NamedTuple):
         if first.all():
             return self.placed(owner, size)
         starts = where(first).tolist()
-        texts, join = self.texts(), self.vocabulary.separator.join
+        texts = self.texts()
+        join = self.vocabulary.separator.join
         groups = (texts[a:b] for a, b in zip(starts, [*starts[1:], len(texts)], strict=True))
         sets = [join(dict.fromkeys(v for v in group if v != ABSENT) or ABSENT) for group in groups]
         merged = [None if value == ABSENT else value for value in sets]
@@ -222,7 +226,8 @@ class Column(NamedTuple):
 
     def shares_value(self, other: "Column") -> Mask:
         """Row by row, whether both are present and have a member in common."""
-        mine, theirs = self.vocabulary, other.vocabulary
+        mine = self.vocabulary
+        theirs = other.vocabulary
         translated = other.codes
         if mine is not theirs:
             table = [mine.codes.get(value, 0) for value in theirs.values[1:]]
@@ -251,10 +256,8 @@ def stacked(columns: Sequence[Column]) -> Column:
     if all(column.vocabulary.text == first.text for column in columns):
         return Column(np.concatenate([column.codes for column in columns]), first)
     values = Spans.of_lines("".join(column.vocabulary.text for column in columns).encode())
-    merged, starts = (
-        Column.of_spans(values, first.separator, blank=""),
-        offsets(np.array([len(c.vocabulary) for c in columns])),
-    )
+    merged = Column.of_spans(values, first.separator, blank="")
+    starts = offsets(np.array([len(c.vocabulary) for c in columns]))
     return Column(
         np.concatenate(
             [merged.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]

@@ -10,7 +10,9 @@ class ReadError(ArcwiseError):
 
     def __init__(self, file: str, line: int | None, cause: str) -> None:
         super().__init__(file, line, cause)
-        self.file, self.line, self.cause = file, line, cause
+        self.file = file
+        self.line = line
+        self.cause = cause
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"

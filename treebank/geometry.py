@@ -40,7 +40,8 @@ class Geometry:
     def _sum_upwards(self, values: Ints) -> tuple[Ints, Ints]:
         """Sums over each node and its ancestors, by jumps that double, and where the jumps end."""
         nowhere = self.graph.nowhere
-        total, jump = values.copy(), self.parent
+        total = values.copy()
+        jump = self.parent
         total[nowhere] = 0
         for _ in range(int(self.graph.sentence_lengths.max(initial=0)).bit_length()):
             total += total.take(jump)
@@ -52,9 +53,11 @@ class Geometry:
     def _cut_cycles(self, beyond: Ints) -> None:
         graph = self.graph
         self.on_cycle = marked(beyond, graph.size) & graph.is_node
-        first, jump = graph.rows, graph.head
+        first = graph.rows
+        jump = graph.head
         for _ in range(int(graph.sentence_lengths.max()).bit_length()):
-            first, jump = np.minimum(first, first.take(jump)), jump.take(jump)
+            first = np.minimum(first, first.take(jump))
+            jump = jump.take(jump)
         self.leader = np.where(self.on_cycle, first, graph.rows)
         self.parent = np.where(self.on_cycle & (first == graph.rows), graph.nowhere, graph.head)
 
@@ -71,8 +74,10 @@ class Geometry:
     @lazy
     def _preorder(self) -> tuple[Ints, Ints, Ints]:
         """Each node's number in a walk down the forest, and the range of numbers it dominates."""
-        parent, nowhere = self.parent, self.graph.nowhere
-        by_level, bounds = stable_order(self.level), offsets(np.bincount(self.level)).tolist()
+        parent = self.parent
+        nowhere = self.graph.nowhere
+        by_level = stable_order(self.level)
+        bounds = offsets(np.bincount(self.level)).tolist()
         size = np.ones(len(parent), np.int32)
         for level in range(len(bounds) - 2, 1, -1):
             nodes = by_level[bounds[level] : bounds[level + 1]]
@@ -141,8 +146,10 @@ class Geometry:
         """True at the words whose arc crosses the arc of a chosen word."""
         words, left, right = self._long_arcs
         picked = where(chosen.take(words))
-        lefts, rights = left.take(picked).astype(np.int32), right.take(picked).astype(np.int32)
-        least, greatest = self.graph.rows.astype(np.int32), self.graph.rows.astype(np.int32)
+        lefts = left.take(picked).astype(np.int32)
+        rights = right.take(picked).astype(np.int32)
+        least = self.graph.rows.astype(np.int32)
+        greatest = self.graph.rows.astype(np.int32)
         np.minimum.at(least, rights, lefts)
         np.maximum.at(greatest, lefts, rights)
         return self._reaches_outside(least, greatest, left, right)
@@ -163,10 +170,14 @@ class Geometry:
         )
 
     def cross(self, one: Ints, other: Ints) -> Mask:
-        head, nowhere = self.graph.head, self.graph.nowhere
-        one_head, other_head = head.take(one), head.take(other)
-        a, b = np.minimum(one, one_head), np.maximum(one, one_head)
-        c, d = np.minimum(other, other_head), np.maximum(other, other_head)
+        head = self.graph.head
+        nowhere = self.graph.nowhere
+        one_head = head.take(one)
+        other_head = head.take(other)
+        a = np.minimum(one, one_head)
+        b = np.maximum(one, one_head)
+        c = np.minimum(other, other_head)
+        d = np.maximum(other, other_head)
         interleaved = ((a < c) & (c < b) & (b < d)) | ((c < a) & (a < d) & (d < b))
         crossing: Mask = interleaved & (one_head != nowhere) & (other_head != nowhere)
         return crossing
@@ -175,7 +186,8 @@ class Geometry:
         """These nodes and their ancestors, as far as they do not dominate the avoided ones."""
         while len(nodes):
             going = where(~self.dominates(nodes, avoided) & (nodes != self.graph.nowhere))
-            nodes, avoided = nodes.take(going), avoided.take(going)
+            nodes = nodes.take(going)
+            avoided = avoided.take(going)
             yield nodes
             nodes = self.parent.take(nodes)
 
@@ -198,8 +210,10 @@ class Geometry:
         sizes = (stop - start).take(crossed)
         for batch in batches(sizes, limits.TABLE_ROWS):
             owner, items = spread(start.take(crossed[batch]), sizes[batch])
-            one, other = crossed[batch].take(owner), crossed.take(items)
-            mine, theirs = head.take(one), head.take(other)
+            one = crossed[batch].take(owner)
+            other = crossed.take(items)
+            mine = head.take(one)
+            theirs = head.take(other)
             apart = self.cross(one, other) & ~self.dominates(theirs, mine)
             for nodes in self._climb(mine[apart], theirs[apart]):
                 found[nodes] = True

@@ -157,7 +157,8 @@ class Graph:
     @lazy
     def token(self) -> Ints:
         """The number of each word's multiword token; the count of such tokens where it has none."""
-        first, last = self._structure.range_first, self._structure.range_last
+        first = self._structure.range_first
+        last = self._structure.range_last
         token = np.full(self.size, len(first))
         number, rows = spread(first, last - first + 1)
         token[rows] = number

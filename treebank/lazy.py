@@ -10,7 +10,8 @@ class lazy(Generic[Value]):
     """`functools.cached_property`, less the lock with which Python 3.11 makes threads queue."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
+        self._compute = compute
+        self.__doc__ = compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> Value:
         if instance is None:

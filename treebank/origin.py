@@ -28,7 +28,8 @@ class Origin(NamedTuple):
 
 class Origins:
     def __init__(self, shard: "Shard") -> None:
-        self._buffer, self._structure = shard.buffer, shard.structure
+        self._buffer = shard.buffer
+        self._structure = shard.structure
         self._offsets = [piece.offset for piece in shard.pieces]
         self.starts = [Origin(piece.file) for piece in shard.pieces]
         self.piece_line = np.searchsorted(self._structure.line_offsets, shard.piece_offsets)
@@ -94,7 +95,8 @@ class Origins:
         piece = self.piece_of(lines)
         in_piece = np.concatenate([marker_lines, [-1]])[latest] >= self.piece_line[piece]
         used, which = np.unique(latest[in_piece], return_inverse=True)
-        at, markers = structure.line_offsets, marker_lines[used]
+        at = structure.line_offsets
+        markers = marker_lines[used]
         texts = Spans(self._buffer, at[markers], at[markers + 1] - 1).texts()
         ids = [_section_id(kind, text) for text in texts]
         found = np.array([getattr(self.starts[p], kind) for p in piece.tolist()], object)
@@ -112,7 +114,8 @@ class BorrowedOrigins(Origins):
 
     def __init__(self, shard: "Shard", lender: Origins, sentences: Ints) -> None:
         super().__init__(shard)
-        self._lender, self._sentences = lender, sentences
+        self._lender = lender
+        self._sentences = sentences
 
     def _lent_lines(self, lines: Ints) -> Ints:
         sentence = np.searchsorted(self.first_lines, lines, side="right") - 1

@@ -46,7 +46,9 @@ class Shard:
         tolerant: bool = False,
         is_sound: bool = False,
     ) -> None:
-        self.columns, self.is_last, self._tolerant = pieces[0].columns, is_last, tolerant
+        self.columns = pieces[0].columns
+        self.is_last = is_last
+        self._tolerant = tolerant
         self._is_sound = is_sound
         self.pieces = [piece._replace(data=None) for piece in pieces]
         self.piece_offsets = offsets(np.array([p.size + len(_BETWEEN_PIECES) for p in pieces]))
@@ -117,7 +119,8 @@ class Shard:
 
     def spliced(self, texts: Mapping[int, str]) -> list[Piece]:
         """The pieces with these sentences replaced, and every other byte as it was."""
-        sentences, data = sorted(texts), self.buffer.data
+        sentences = sorted(texts)
+        data = self.buffer.data
         edits = deque(
             zip(self.sentence_ranges(np.array(sentences, np.intp)), sentences, strict=True)
         )

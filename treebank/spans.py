@@ -24,7 +24,9 @@ class Spans:
     """The byte ranges `start[i]:end[i]` of a padded buffer. None holds a line feed."""
 
     def __init__(self, buffer: Ints, start: Ints, end: Ints) -> None:
-        self.buffer, self.start, self.end = buffer, start, end
+        self.buffer = buffer
+        self.start = start
+        self.end = end
 
     @classmethod
     def of_lines(cls, data: bytes) -> Self:
@@ -78,7 +80,8 @@ class Spans:
 
     def stripped(self, blanks: bytes = b" \t", *, left: bool = True) -> "Spans":
         is_blank = marked(np.frombuffer(blanks, np.uint8), 256)
-        start, end = self.start.copy() if left else self.start, self.end.copy()
+        start = self.start.copy() if left else self.start
+        end = self.end.copy()
         for edge, look, move in [(end, -1, -1), (start, 0, 1)][: 1 + left]:
             rows = where(is_blank.take(self.buffer.take(edge + look)) & (start < end))
             stride = 1
@@ -88,7 +91,8 @@ class Spans:
                 blank = is_blank.take(self.buffer.take(ahead, mode="clip"))
                 run = np.minimum(blank.cumprod(axis=1).sum(axis=1), end[rows] - start[rows])
                 edge[rows] += move * run
-                rows, stride = rows[run > stride], stride * 2
+                rows = rows[run > stride]
+                stride = stride * 2
         return Spans(self.buffer, start, end)
 
     def split(self, separator: bytes) -> tuple[Ints, "Spans"]:
@@ -125,15 +129,19 @@ class Spans:
 
         Spans start out grouped by size, and each round splits the groups by eight more bytes.
         """
-        start, left = self.start, self.sizes
+        start = self.start
+        left = self.sizes
         twin = _equal_rows(left, self._eight_bytes(start) & _FIRST_BYTES.take(left, mode="clip"))
         rows = where(left > 8)
-        start, left = start.take(rows) + 8, left.take(rows) - 8
+        start = start.take(rows) + 8
+        left = left.take(rows) - 8
         while len(rows) > _FEW_ROWS:
             chunk = self._eight_bytes(start) & _FIRST_BYTES.take(left, mode="clip")
             twin[rows] = rows.take(_equal_rows(twin.take(rows), chunk))
             longer = where(left > 8)
-            rows, start, left = rows.take(longer), start.take(longer) + 8, left.take(longer) - 8
+            rows = rows.take(longer)
+            start = start.take(longer) + 8
+            left = left.take(longer) - 8
         seen: dict[bytes, int] = {}
         for row in rows.tolist():
             twin[row] = seen.setdefault(self.buffer[self.start[row] : self.end[row]].tobytes(), row)

@@ -20,11 +20,13 @@ class Flagged(NamedTuple):
     keys: pl.Series | None = None
 
 
-class Page:
+class ShardText:
     """A shard as lines of text."""
 
     def __init__(self, checker: Checker) -> None:
-        self.checker, self.shard, self.graph = checker, checker.shard, checker.graph
+        self.checker = checker
+        self.shard = checker.shard
+        self.graph = checker.graph
         self.structure = checker.shard.structure
         self._like: dict[str, Ints] = {}
         self._sole: dict[str, tuple[Ints, pl.Series]] = {}
@@ -115,15 +117,17 @@ class Page:
 
     def flag_values(self, key: str, test: Callable[[pl.Series], pl.Series]) -> Flagged:
         """The lines whose column passes a test, which sees each distinct value once."""
-        lines, column = self.token_lines, self.misc
+        lines = self.token_lines
+        column = self.misc
         if key != "misc":
-            lines, column = self.structure.node_line, self.shard.attributes.text(key)
+            lines = self.structure.node_line
+            column = self.shard.attributes.text(key)
         passes = test(column.vocabulary.series).fill_null(False).to_numpy()
         return Flagged(np.sort(lines.take(where(column.having(passes)))))
 
 
 class Builtin(NamedTuple):
-    find: Callable[[Page], Flagged]
+    find: Callable[[ShardText], Flagged]
     # Given the keys of all the corpus's candidates in order, says which are findings.
     settle: Callable[[pl.Series], pl.Series] | None = None
     # Given one shard's keys, says which of them `settle` could need.

@@ -3,48 +3,53 @@
 import numpy as np
 import polars as pl
 
-from arcwise.check.builtin.base import Builtin, Flagged, Page
+from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.logic.language.builder import parse_formula
 from arcwise.logic.language.simplify import simplify
 from arcwise.treebank.arrays import Mask, marked, where
 
 
-def _truth(page: Page, formula: str) -> Mask:
-    return page.checker.truth(simplify(parse_formula(formula)))
+def _truth(shard_text: ShardText, formula: str) -> Mask:
+    return shard_text.checker.truth(simplify(parse_formula(formula)))
 
 
-def _sentences_with(page: Page, nodes: Mask) -> Mask:
-    return marked(page.graph.sentence[nodes], page.graph.sentence_count)
+def _sentences_with(shard_text: ShardText, nodes: Mask) -> Mask:
+    return marked(shard_text.graph.sentence[nodes], shard_text.graph.sentence_count)
 
 
-def _has_graph(page: Page) -> Flagged:
-    has_graph = _sentences_with(page, _truth(page, "deps=* | empty"))
-    return page.flag_sentences(np.arange(len(has_graph)), pl.Series(has_graph))
+def _has_graph(shard_text: ShardText) -> Flagged:
+    has_graph = _sentences_with(shard_text, _truth(shard_text, "deps=* | empty"))
+    return shard_text.flag_sentences(np.arange(len(has_graph)), pl.Series(has_graph))
 
 
 def _first_that_differs(has_graph: pl.Series) -> pl.Series:
     return has_graph.is_first_distinct() & (has_graph != bool(has_graph[0]))
 
 
-def _orphans_and_empty_nodes(page: Page) -> Flagged:
+def _orphans_and_empty_nodes(shard_text: ShardText) -> Flagged:
     """The key is true for an empty node, and false for an enhanced orphan."""
-    orphans = page.structure.node_line[_truth(page, r"deps~/(.*\|)?[0-9.]+:orphan([:|].*)?/")[:-1]]
-    empties = page.structure.node_line[page.graph.word_count :]
+    orphans = shard_text.structure.node_line[
+        _truth(shard_text, r"deps~/(.*\|)?[0-9.]+:orphan([:|].*)?/")[:-1]
+    ]
+    empties = shard_text.structure.node_line[shard_text.graph.word_count :]
     lines = np.concatenate([empties, orphans])
     order = np.argsort(lines, kind="stable")
     return Flagged(lines.take(order), pl.Series(order < len(empties)))
 
 
-def _enhancements(page: Page) -> Flagged:
+def _enhancements(shard_text: ShardText) -> Flagged:
     """Each sentence with an enhanced graph, and whether that is more than its tree."""
-    graph, arcs = page.graph, page.shard.enhanced
+    graph = shard_text.graph
+    arcs = shard_text.shard.enhanced
     head = np.where(graph.is_root, -1, graph.head).take(arcs.node)
     mirrors = (arcs.head == head) & arcs.labels.shares_value(
-        page.shard.attributes.text("deprel").take(arcs.node)
+        shard_text.shard.attributes.text("deprel").take(arcs.node)
     )
-    adds = _sentences_with(page, marked(arcs.node[~mirrors], graph.size) | _truth(page, "empty"))
-    sentences = where(_sentences_with(page, _truth(page, "deps=* | empty")))
-    return page.flag_sentences(sentences, pl.Series(adds[sentences]))
+    adds = _sentences_with(
+        shard_text, marked(arcs.node[~mirrors], graph.size) | _truth(shard_text, "empty")
+    )
+    sentences = where(_sentences_with(shard_text, _truth(shard_text, "deps=* | empty")))
+    return shard_text.flag_sentences(sentences, pl.Series(adds[sentences]))
 
 
 CHECKS = {

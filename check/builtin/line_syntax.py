@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from arcwise.check.builtin.base import Builtin, Flagged, Page
+from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.treebank.arrays import Mask, marked, where
 from arcwise.treebank.formats import BOM
 
@@ -15,27 +15,28 @@ _FEATURE = r"^[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A
 _KNOWN_MISC = "SpaceAfter|Lang|Translit|LTranslit|Gloss|LId|LDeriv|Ref"
 
 
-def _blank_lines(page: Page) -> Mask:
-    return page.shard.lines.is_blank & page.is_real
+def _blank_lines(shard_text: ShardText) -> Mask:
+    return shard_text.shard.lines.is_blank & shard_text.is_real
 
 
-def _needless_blank_lines(page: Page) -> Flagged:
-    lines = page.shard.lines
-    blanks = where(_blank_lines(page))
+def _needless_blank_lines(shard_text: ShardText) -> Flagged:
+    lines = shard_text.shard.lines
+    blanks = where(_blank_lines(shard_text))
     return Flagged(blanks[(lines.is_blank | lines.is_comment)[blanks - 1]])
 
 
-def _last_lines(page: Page) -> Flagged:
+def _last_lines(shard_text: ShardText) -> Flagged:
     """The last line of each piece that has any, and whether the piece has a carriage return."""
-    ends, offsets = page.shard.origins.piece_line[1:], page.shard.piece_offsets
-    filled = where(np.array([piece.size for piece in page.shard.pieces]) > 0)
-    lines = (ends - 3 + page.is_real[ends - 2]).take(filled)
+    ends = shard_text.shard.origins.piece_line[1:]
+    offsets = shard_text.shard.piece_offsets
+    filled = where(np.array([piece.size for piece in shard_text.shard.pieces]) > 0)
+    lines = (ends - 3 + shard_text.is_real[ends - 2]).take(filled)
     has_return = [
-        bool((page.shard.buffer[offsets[p] : offsets[p + 1]] == 13).any()) for p in filled
+        bool((shard_text.shard.buffer[offsets[p] : offsets[p + 1]] == 13).any()) for p in filled
     ]
     keys = pl.DataFrame(
         {
-            "file": page.shard.origins.files(lines).series(),
+            "file": shard_text.shard.origins.files(lines).series(),
             "has": pl.Series(has_return, dtype=pl.Boolean),
         }
     )
@@ -47,21 +48,25 @@ def _ends_of_files_with_returns(keys: pl.Series) -> pl.Series:
     return keys.struct.unnest().select(ends).to_series()
 
 
-def _unended(page: Page) -> Flagged:
-    last = _last_lines(page).lines
-    return Flagged(last[~page.shard.lines.is_blank[last]])
+def _unended(shard_text: ShardText) -> Flagged:
+    last = _last_lines(shard_text).lines
+    return Flagged(last[~shard_text.shard.lines.is_blank[last]])
 
 
-def _spacing(pattern: str, columns: Callable[[str, pl.Expr], pl.Expr], page: Page) -> Flagged:
+def _spacing(
+    pattern: str, columns: Callable[[str, pl.Expr], pl.Expr], shard_text: ShardText
+) -> Flagged:
     """Token lines where the pattern is found in a column. `columns` is told if it is a range."""
-    every = page.shard.lines
-    lines = where(page.has_spaces & ~every.is_comment & (every.tab_count == len(every.columns) - 1))
-    fields = page.text.gather(lines).str.split("\t").to_frame("field")
-    is_range = pl.lit(pl.Series(np.isin(lines, page.structure.range_line)))
+    every = shard_text.shard.lines
+    lines = where(
+        shard_text.has_spaces & ~every.is_comment & (every.tab_count == len(every.columns) - 1)
+    )
+    fields = shard_text.text.gather(lines).str.split("\t").to_frame("field")
+    is_range = pl.lit(pl.Series(np.isin(lines, shard_text.structure.range_line)))
     tests = [
         pl.col("field").list.get(position, null_on_oob=True).str.contains(pattern)
         & columns(name, is_range)
-        for position, name in enumerate(page.shard.columns)
+        for position, name in enumerate(shard_text.shard.columns)
     ]
     return Flagged(
         lines[fields.select(pl.any_horizontal(tests).fill_null(False)).to_series().to_numpy()]
@@ -80,9 +85,9 @@ def _open_column(name: str, is_range: pl.Expr) -> pl.Expr:
     return ~_closed_column(name, is_range) & ~_range_text(name, is_range)
 
 
-def _not_nfc(page: Page) -> Flagged:
-    lines = where((page.text.str.len_bytes() != page.text.str.len_chars()).to_numpy())
-    text = page.text.gather(lines)
+def _not_nfc(shard_text: ShardText) -> Flagged:
+    lines = where((shard_text.text.str.len_bytes() != shard_text.text.str.len_chars()).to_numpy())
+    text = shard_text.text.gather(lines)
     return Flagged(lines[(text.str.normalize("NFC") != text).to_numpy()])
 
 
@@ -96,12 +101,14 @@ def _any_item(key: str, test: pl.Expr) -> Builtin:
         owners = items.filter(test).get_column("owner").to_numpy()
         return pl.Series(marked(owners, len(values)))
 
-    return Builtin(lambda page: page.flag_values(key, passes))
+    return Builtin(lambda shard_text: shard_text.flag_values(key, passes))
 
 
-item, _owner = pl.col(""), pl.col("owner")
+item = pl.col("")
+_owner = pl.col("owner")
 _follows = _owner == _owner.shift()
-_name, _value = item.str.extract("^([^=]*)"), item.str.extract("=(.*)")
+_name = item.str.extract("^([^=]*)")
+_value = item.str.extract("=(.*)")
 _is_feature = item.str.contains(_FEATURE)
 _members = _value.str.split(",")
 _head = item.str.extract(r"^(\d+)").cast(pl.Int64) * 10**9 + item.str.extract(r"^\d+\.(\d+)").cast(
@@ -121,9 +128,13 @@ def _descends(value: pl.Expr) -> pl.Expr:
 _lower_members = _value.str.to_lowercase().str.split(",")
 CHECKS = {
     "empty-sentence": Builtin(_needless_blank_lines),
-    "invalid-line": Builtin(lambda page: Flagged(where(page.shard.lines.raw.starts_with(BOM)))),
+    "invalid-line": Builtin(
+        lambda shard_text: Flagged(where(shard_text.shard.lines.raw.starts_with(BOM)))
+    ),
     "pseudo-empty-line": Builtin(
-        lambda page: Flagged(where(_blank_lines(page) & (page.text != "").to_numpy()))
+        lambda shard_text: Flagged(
+            where(_blank_lines(shard_text) & (shard_text.text != "").to_numpy())
+        )
     ),
     "missing-empty-line": Builtin(_unended),
     "non-unix-newline": Builtin(_last_lines, _ends_of_files_with_returns),

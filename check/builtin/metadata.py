@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from arcwise.check.builtin.base import Builtin, Flagged, Page
+from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.treebank.arrays import Ints, Mask, marked, sorted_distinct, where
 
 _SENT_ID = r"#\s*sent_id\s*=\s*(\S+)"
@@ -20,8 +20,8 @@ _PARALLEL_ID = rf"#\s*parallel_id\s*=\s*([a-z]+/[-0-9a-z]+(?:/(?:{_VARIANT}))?)"
 
 def _counting(pattern: str, test: Callable[[Ints], Mask]) -> Builtin:
     return Builtin(
-        lambda page: page.flag_sentences(
-            where(test(page.count_in_sentences(page.comments_like(pattern))))
+        lambda shard_text: shard_text.flag_sentences(
+            where(test(shard_text.count_in_sentences(shard_text.comments_like(pattern))))
         )
     )
 
@@ -34,22 +34,26 @@ def _multiple(pattern: str) -> Builtin:
     return _counting(pattern, lambda count: count > 1)
 
 
-def _ill_formed(key: str, pattern: str, page: Page) -> Flagged:
+def _ill_formed(key: str, pattern: str, shard_text: ShardText) -> Flagged:
     comments = np.setdiff1d(
-        page.comments_like(f"# ?{key}.*"), page.comments_like(pattern), assume_unique=True
+        shard_text.comments_like(f"# ?{key}.*"),
+        shard_text.comments_like(pattern),
+        assume_unique=True,
     )
-    return page.flag_sentences(sorted_distinct(page.structure.comment_sentence.take(comments)))
+    return shard_text.flag_sentences(
+        sorted_distinct(shard_text.structure.comment_sentence.take(comments))
+    )
 
 
-def _valued(pattern: str, flawed: str, page: Page) -> Flagged:
-    sentences, values = page.sole_comments(pattern)
-    return page.flag_sentences(sentences[values.str.contains(flawed).to_numpy()])
+def _valued(pattern: str, flawed: str, shard_text: ShardText) -> Flagged:
+    sentences, values = shard_text.sole_comments(pattern)
+    return shard_text.flag_sentences(sentences[values.str.contains(flawed).to_numpy()])
 
 
 def _unique(pattern: str) -> Builtin:
-    def find(page: Page) -> Flagged:
-        sentences, values = page.sole_comments(pattern)
-        return page.flag_sentences(sentences, values.hash())
+    def find(shard_text: ShardText) -> Flagged:
+        sentences, values = shard_text.sole_comments(pattern)
+        return shard_text.flag_sentences(sentences, values.hash())
 
     return Builtin(find, lambda keys: ~keys.is_first_distinct())
 
@@ -64,7 +68,8 @@ def _numbered_in_turn(part: str) -> Builtin:
             number=pl.col("id").str.extract(rf"/.*/.*{part}(\d+)").cast(pl.Int64, strict=False),
         )
         number = pl.col("number")
-        before, is_first = number.shift().over("id"), pl.col("id").is_first_distinct()
+        before = number.shift().over("id")
+        is_first = pl.col("id").is_first_distinct()
         in_turn = (
             pl.when(is_first)
             .then(number.fill_null(1) == 1)
@@ -75,30 +80,36 @@ def _numbered_in_turn(part: str) -> Builtin:
         wrong = table.filter(fresh).select(~in_turn).to_series()
         return fresh.scatter(fresh.arg_true(), wrong)
 
-    return Builtin(lambda page: page.flag_sentences(*page.sole_comments(_PARALLEL_ID)), settle)
+    return Builtin(
+        lambda shard_text: shard_text.flag_sentences(*shard_text.sole_comments(_PARALLEL_ID)),
+        settle,
+    )
 
 
-def _misc_matches(page: Page, pattern: str) -> Mask:
+def _misc_matches(shard_text: ShardText, pattern: str) -> Mask:
     """For each token line, whether an item of MISC matches."""
-    return page.misc.having(page.misc.vocabulary.matching(rf"(?:^|\|)(?:{pattern})(?:\||$)"))
+    return shard_text.misc.having(
+        shard_text.misc.vocabulary.matching(rf"(?:^|\|)(?:{pattern})(?:\||$)")
+    )
 
 
-def _kinds(page: Page) -> tuple[Mask, Mask]:
+def _kinds(shard_text: ShardText) -> tuple[Mask, Mask]:
     """For each token line: whether it is an empty node, and whether it is inside a range."""
-    structure, graph = page.structure, page.graph
+    structure = shard_text.structure
+    graph = shard_text.graph
     size = len(structure.line_offsets)
     empty = marked(structure.node_line[graph.word_count :], size)
-    covered = marked(structure.node_line[page.shard.attributes.flag("multiword")[:-1]], size)
-    return empty.take(page.token_lines), covered.take(page.token_lines)
+    covered = marked(structure.node_line[shard_text.shard.attributes.flag("multiword")[:-1]], size)
+    return empty.take(shard_text.token_lines), covered.take(shard_text.token_lines)
 
 
-def _spacing_item(test: Callable[[Page], Mask], *, per_sentence: bool = False) -> Builtin:
-    def find(page: Page) -> Flagged:
-        has_text = marked(page.sole_comments(_TEXT)[0], page.graph.sentence_count)
-        lines = page.token_lines[test(page)]
-        lines = lines[has_text[page.sentence_of_line[lines]]]
+def _spacing_item(test: Callable[[ShardText], Mask], *, per_sentence: bool = False) -> Builtin:
+    def find(shard_text: ShardText) -> Flagged:
+        has_text = marked(shard_text.sole_comments(_TEXT)[0], shard_text.graph.sentence_count)
+        lines = shard_text.token_lines[test(shard_text)]
+        lines = lines[has_text[shard_text.sentence_of_line[lines]]]
         return (
-            page.flag_sentences(sorted_distinct(page.sentence_of_line[lines]))
+            shard_text.flag_sentences(sorted_distinct(shard_text.sentence_of_line[lines]))
             if per_sentence
             else Flagged(lines)
         )
@@ -106,38 +117,38 @@ def _spacing_item(test: Callable[[Page], Mask], *, per_sentence: bool = False) -
     return Builtin(find)
 
 
-def _surface(page: Page) -> pl.DataFrame:
+def _surface(shard_text: ShardText) -> pl.DataFrame:
     """The tokens that the text is made of."""
-    empty, covered = _kinds(page)
+    empty, covered = _kinds(shard_text)
     rows = where(~empty & ~covered)
-    lines = page.token_lines.take(rows)
+    lines = shard_text.token_lines.take(rows)
     return pl.DataFrame(
         {
-            "sentence": page.sentence_of_line.take(lines),
+            "sentence": shard_text.sentence_of_line.take(lines),
             "line": lines,
-            "form": page.forms.take(rows).series(),
-            "glued": _misc_matches(page, "SpaceAfter=No").take(rows),
+            "form": shard_text.forms.take(rows).series(),
+            "glued": _misc_matches(shard_text, "SpaceAfter=No").take(rows),
         }
     )
 
 
-_compared: WeakKeyDictionary[Page, dict[str, list[int]]] = WeakKeyDictionary()
+_compared: WeakKeyDictionary[ShardText, dict[str, list[int]]] = WeakKeyDictionary()
 
 
-def _against_text(kind: str, page: Page) -> Flagged:
-    if page not in _compared:
-        _compared[page] = _compare_with_text(page)
-    return Flagged(np.array(_compared[page].get(kind, []), np.intp))
+def _against_text(kind: str, shard_text: ShardText) -> Flagged:
+    if shard_text not in _compared:
+        _compared[shard_text] = _compare_with_text(shard_text)
+    return Flagged(np.array(_compared[shard_text].get(kind, []), np.intp))
 
 
-def _compare_with_text(page: Page) -> dict[str, list[int]]:
+def _compare_with_text(shard_text: ShardText) -> dict[str, list[int]]:
     """Only a sentence whose tokens do not spell its text exactly is gone through token by token."""
-    sentences, texts = page.sole_comments(_TEXT)
-    tokens = _surface(page)
+    sentences, texts = shard_text.sole_comments(_TEXT)
+    tokens = _surface(shard_text)
     spaced = pl.col("form") + pl.when("glued").then(pl.lit("")).otherwise(pl.lit(" "))
     spelt = tokens.select(spaced).to_series()
     bounds = np.searchsorted(
-        tokens["sentence"].to_numpy(), np.arange(page.graph.sentence_count + 1)
+        tokens["sentence"].to_numpy(), np.arange(shard_text.graph.sentence_count + 1)
     )
     whole = (
         tokens.select("sentence", spelt)
@@ -160,20 +171,21 @@ def _compare_with_text(page: Page) -> dict[str, list[int]]:
                     found.setdefault("missing-spaceafter", []).append(line)
                 text = text.lstrip()
         if text:
-            found.setdefault("text-extra-chars", []).append(page.opening[sentence])
+            found.setdefault("text-extra-chars", []).append(shard_text.opening[sentence])
     return found
 
 
-def _sections_and_glue(page: Page) -> Flagged:
+def _sections_and_glue(shard_text: ShardText) -> Flagged:
     """Whether each sentence opens a section and, if it has a text, ends with SpaceAfter=No."""
-    tokens, count = _surface(page), page.graph.sentence_count
+    tokens = _surface(shard_text)
+    count = shard_text.graph.sentence_count
     glued = tokens.filter(pl.col("sentence").is_last_distinct())["glued"].to_numpy()
-    opens = page.count_in_sentences(page.comments_like(_NEW.format("doc|par"))) > 0
-    has_text = marked(page.sole_comments(_TEXT)[0], count)
+    opens = shard_text.count_in_sentences(shard_text.comments_like(_NEW.format("doc|par"))) > 0
+    has_text = marked(shard_text.sole_comments(_TEXT)[0], count)
     keys = pl.DataFrame({"opens": opens, "glued": glued}).with_columns(
         pl.when(pl.Series(has_text)).then("glued")
     )
-    return page.flag_sentences(np.arange(count), keys.to_struct())
+    return shard_text.flag_sentences(np.arange(count), keys.to_struct())
 
 
 def _follows_glue(keys: pl.Series, at_start: bool) -> pl.Series:
@@ -203,16 +215,18 @@ CHECKS = {
     "empty-text": Builtin(partial(_valued, _TEXT, "^$")),
     "text-trailing-whitespace": Builtin(partial(_valued, _TEXT, r"\s$")),
     "nospaceafter-yes": _spacing_item(
-        lambda page: _misc_matches(page, ".*NoSpaceAfter=Yes.*"), per_sentence=True
+        lambda shard_text: _misc_matches(shard_text, ".*NoSpaceAfter=Yes.*"), per_sentence=True
     ),
     "spaceafter-value": _spacing_item(
-        lambda page: _misc_matches(page, r"SpaceAfter=(?:|[^N|][^|]*|N|N[^o|][^|]*|No[^|]+)")
+        lambda shard_text: _misc_matches(
+            shard_text, r"SpaceAfter=(?:|[^N|][^|]*|N|N[^o|][^|]*|No[^|]+)"
+        )
     ),
     "spaceafter-empty-node": _spacing_item(
-        lambda page: _misc_matches(page, ".*SpaceAfter=No.*") & _kinds(page)[0]
+        lambda shard_text: _misc_matches(shard_text, ".*SpaceAfter=No.*") & _kinds(shard_text)[0]
     ),
     "spaceafter-mwt-node": _spacing_item(
-        lambda page: _misc_matches(page, ".*SpaceAfter=No.*") & _kinds(page)[1]
+        lambda shard_text: _misc_matches(shard_text, ".*SpaceAfter=No.*") & _kinds(shard_text)[1]
     ),
     **{
         kind: Builtin(partial(_against_text, kind))

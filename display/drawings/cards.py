@@ -7,7 +7,7 @@ from arcwise.display.drawings.picture import Picture
 from arcwise.display.drawings.svg import diagram, stacked
 from arcwise.display.drawings.tikz import tikz_lines
 from arcwise.display.drawings.tree import tree_lines
-from arcwise.display.text import inert, paint
+from arcwise.display.text import escape_lines, paint
 
 
 class Card(NamedTuple):
@@ -38,7 +38,7 @@ def drawn(
     for card in cards if kind in ("tree", "tikz") else ():
         for _, picture in card.pictures:
             yield from (
-                [paint(inert(card.heading), "bold", colour), *tree_lines(picture, colour)]
+                [paint(escape_lines(card.heading), "bold", colour), *tree_lines(picture, colour)]
                 if kind == "tree"
                 else tikz_lines(picture)
             )

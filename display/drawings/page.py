@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from arcwise.display.drawings.cards import Card
 from arcwise.display.drawings.svg import diagram
-from arcwise.display.text import visible
+from arcwise.display.text import escape_controls
 
 
 class Chart(NamedTuple):
@@ -33,7 +33,7 @@ def _template() -> jinja2.Template:
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
+        finalize=lambda value: escape_controls(value) if type(value) is str else value,
     )
     environment.filters["diagram"] = lambda picture: Markup(str(diagram(picture)))
     return environment.get_template("page.html")

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.display.text import visible
+from arcwise.display.text import escape_controls
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.shard import Shard
 
 ROOT = -1
 
 
-class Node(NamedTuple):
+class DrawnWord(NamedTuple):
     """`mark` is empty for the match, a name for a named word, and otherwise None."""
 
     id: str
@@ -27,7 +27,7 @@ class Node(NamedTuple):
     is_match: bool
 
 
-class Arc(NamedTuple):
+class DrawnArc(NamedTuple):
     head: int  # a position among the nodes, or ROOT
     dependent: int
     label: str
@@ -36,9 +36,9 @@ class Arc(NamedTuple):
 class Picture(NamedTuple):
     sent_id: str
     text: str
-    nodes: list[Node]
-    arcs: list[Arc]
-    enhanced: list[Arc]  # those that add to the basic tree
+    nodes: list[DrawnWord]
+    arcs: list[DrawnArc]
+    enhanced: list[DrawnArc]  # those that add to the basic tree
 
     @property
     def is_right_to_left(self) -> bool:
@@ -54,7 +54,8 @@ def pictures(
     enhanced: bool = False,
 ) -> Iterator[Picture]:
     """Empty nodes show with the enhanced arcs, or when marked. All text is made `visible`."""
-    graph, text = shard.graph, shard.attributes.text
+    graph = shard.graph
+    text = shard.attributes.text
     every, start, stop = graph.all_nodes
     assert every is not None
     columns = [text(key) for key in ("id", "form", "lemma", "upos", "feats", "deprel")]
@@ -73,30 +74,30 @@ def pictures(
         rows.sort(key=graph.position.__getitem__)
         place = {row: position for position, row in enumerate(rows)} | {ROOT: ROOT}
         *cells, labels = (
-            [*map(visible, column.take(np.array(rows)).texts())] for column in columns
+            [*map(escape_controls, column.take(np.array(rows)).texts())] for column in columns
         )
         marks = (",".join(names[row]) if row in names else None for row in rows)
         heads = np.where(graph.is_root[rows], ROOT, graph.head[rows]).tolist()
         arcs = [
-            Arc(place[head], position, labels[position])
+            DrawnArc(place[head], position, labels[position])
             for position, head in enumerate(heads)
             if head in place
         ]
         extra = _enhanced_arcs(shard, rows, place) if enhanced else []
         nodes = [
-            Node._make(node)
+            DrawnWord._make(node)
             for node in zip(*cells, marks, (row == match for row in rows), strict=True)
         ]
         yield Picture(
-            visible(ids[index]),
-            visible(texts[index] or " ".join(cells[1])),
+            escape_controls(ids[index]),
+            escape_controls(texts[index] or " ".join(cells[1])),
             nodes,
             arcs,
             [arc for arc in extra if arc not in arcs],
         )
 
 
-def _enhanced_arcs(shard: Shard, rows: list[int], place: dict[int, int]) -> list[Arc]:
+def _enhanced_arcs(shard: Shard, rows: list[int], place: dict[int, int]) -> list[DrawnArc]:
     arcs = shard.enhanced
     chosen = np.concatenate(
         [np.arange(*np.searchsorted(arcs.node, [row, row + 1])) for row in rows]
@@ -107,7 +108,9 @@ def _enhanced_arcs(shard: Shard, rows: list[int], place: dict[int, int]) -> list
         arcs.labels.take(chosen).texts(),
         strict=True,
     )
-    return [Arc(place[head], place[node], visible(label)) for head, node, label in ends]
+    return [
+        DrawnArc(place[head], place[node], escape_controls(label)) for head, node, label in ends
+    ]
 
 
 def levels(spans: Sequence[tuple[int, int]]) -> list[int]:

@@ -6,15 +6,21 @@ from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
-from arcwise.display.drawings.picture import ROOT, Arc, Node, Picture, levels
+from arcwise.display.drawings.picture import ROOT, DrawnArc, DrawnWord, Picture, levels
 from arcwise.display.text import width
 
 _WORD, _SMALL = 15, 11  # font sizes
 _CELL = (
     0.66  # of the font size: a little more than a monospace cell, for scripts that lack such fonts
 )
-_STEP, _MARGIN, _FOOT = 20, 12, 7
-_INK, _GREY, _MATCH, _NAMED, _ENHANCED = "#1f2328", "#59636e", "#c4281c", "#0757ba", "#1a7f37"
+_STEP = 20
+_MARGIN = 12
+_FOOT = 7
+_INK = "#1f2328"
+_GREY = "#59636e"
+_MATCH = "#c4281c"
+_NAMED = "#0757ba"
+_ENHANCED = "#1a7f37"
 _FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 
 
@@ -45,7 +51,8 @@ def diagram(picture: Picture) -> Diagram:
     centres, total = _centres(picture)
     if picture.is_right_to_left:
         centres = [total - x for x in centres]
-    above, below = _heights(picture.arcs), _heights(picture.enhanced)
+    above = _heights(picture.arcs)
+    below = _heights(picture.enhanced)
     base = _MARGIN + _STEP * max(above, default=0)
     has_names = any(node.mark for node in picture.nodes)
     floor = base + 42 + 14 * has_names
@@ -68,7 +75,7 @@ def diagram(picture: Picture) -> Diagram:
     )
 
 
-def _colour(node: Node) -> str | None:
+def _colour(node: DrawnWord) -> str | None:
     return None if node.mark is None else _MATCH if node.is_match else _NAMED
 
 
@@ -100,23 +107,31 @@ def _centres(picture: Picture) -> tuple[list[int], int]:
     return centres, centres[-1] + rooms[-1] // 2 + _MARGIN
 
 
-def _heights(arcs: list[Arc]) -> list[int]:
+def _heights(arcs: list[DrawnArc]) -> list[int]:
     """Root arcs, each on its own word, rise above all the rest."""
     spans = [(min(arc[:2]), max(arc[:2])) for arc in arcs if arc.head != ROOT]
     heights = levels(spans)
-    rest, top = iter(heights), max(heights, default=0) + 1
+    rest = iter(heights)
+    top = max(heights, default=0) + 1
     return [top if arc.head == ROOT else next(rest) for arc in arcs]
 
 
 def _arcs(
-    picture: Picture, arcs: list[Arc], heights: list[int], centres: list[int], base: int, down: int
+    picture: Picture,
+    arcs: list[DrawnArc],
+    heights: list[int],
+    centres: list[int],
+    base: int,
+    down: int,
 ) -> Iterator[str]:
     labels = []
     for arc, height in zip(arcs, heights, strict=True):
-        end, y = centres[arc.dependent], base + down * height * _STEP
+        end = centres[arc.dependent]
+        y = base + down * height * _STEP
         colour = _ENHANCED if down > 0 else _colour(picture.nodes[arc.dependent]) or _GREY
         if arc.head == ROOT:
-            start, path = end, f"M{end} {y}V{base}"
+            start = end
+            path = f"M{end} {y}V{base}"
         else:
             way = 1 if end > centres[arc.head] else -1
             start = centres[arc.head] + way * _FOOT - (arc.head == arc.dependent) * _FOOT

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from arcwise.display.drawings.picture import ROOT, Node, Picture
+from arcwise.display.drawings.picture import ROOT, DrawnWord, Picture
 from arcwise.display.text import paint, width
 
-_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_UP = 1
+_DOWN = 2
+_LEFT = 4
+_RIGHT = 8
 _LINES = " │││─╯╮┤─╰╭├─┴┬┼"
 _CELL = 3
 
@@ -25,7 +28,8 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
     column = {word: edge - _CELL * height for word, height in level.items()} | {ROOT: 0}
     grid = np.zeros((count, edge), np.uint8)
     for word in level:
-        top, bottom = min(word, *below[word]), max(word, *below[word])
+        top = min(word, *below[word])
+        bottom = max(word, *below[word])
         grid[top:bottom, column[word]] |= _DOWN
         grid[top + 1 : bottom + 1, column[word]] |= _UP
 
@@ -38,7 +42,8 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
     direction = "\u200e" * picture.is_right_to_left
     for word, node in enumerate(picture.nodes):
         joints = [column[owner] for owner in (head.get(word), word) if owner in column]
-        row, start = grid[word].tolist(), min(joints, default=edge)
+        row = grid[word].tolist()
+        start = min(joints, default=edge)
         cells = [_LINES[bits] for bits in row[:start]] + [
             "│" if bits else "─" for bits in row[start:]
         ]
@@ -63,7 +68,7 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
         yield f"{paint(''.join(cells), 'dim', colour)} {node.id.rjust(rooms[0])} {form}  {tail}"
 
 
-def _marked(node: Node) -> str:
+def _marked(node: DrawnWord) -> str:
     named = f"{node.mark}: {node.form}" if node.mark else node.form
     return f"[[{named}]]" if node.is_match else f"[{named}]" if node.mark else named
 

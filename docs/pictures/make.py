@@ -19,7 +19,8 @@ COLOURS = {
     "blue": "#79c0ff",
 }
 COLOURS |= {"magenta": "#d2a8ff", "cyan": "#56d4dd", "white": "#e6edf3", "brightblack": "#484f58"}
-CELL, LINE = 8.4, 17
+CELL = 8.4
+LINE = 17
 
 
 def colour(name):
@@ -29,10 +30,12 @@ def colour(name):
 def screenshot(screen):
     parts = []
     for y in range(screen.lines):
-        x, cells = 0, (screen.buffer[y][column] for column in range(screen.columns))
+        x = 0
+        cells = (screen.buffer[y][column] for column in range(screen.columns))
         for (ink, paper, bold), run in groupby(cells, lambda cell: (cell.fg, cell.bg, cell.bold)):
             text = "".join(cell.data for cell in run)
-            left, wide = round(12 + x * CELL, 1), round(len(text) * CELL, 1)
+            left = round(12 + x * CELL, 1)
+            wide = round(len(text) * CELL, 1)
             if paper != "default":
                 parts.append(
                     f'<rect x="{left}" y="{y * LINE + 11}" width="{wide}" '

@@ -42,7 +42,8 @@ class Explainer:
     """`bindings` ends up with the word that each name stood for in the explanation."""
 
     def __init__(self, checker: Checker, focus: int) -> None:
-        self._checker, self._focus = checker, focus
+        self._checker = checker
+        self._focus = focus
         self.bindings: Bindings = {}
 
     def truths(self, formula: s.Formula, nodes: Ints, names: Bindings) -> Mask:
@@ -142,7 +143,8 @@ class Explainer:
             case s.At(name, body):
                 return f"{name} is {self.word(names[name])}", [self.why(body, names[name], names)]
             case s.Defined(_, body):
-                outer, reasons = self.bindings, here(body, bound={})
+                outer = self.bindings
+                reasons = here(body, bound={})
                 self.bindings = outer
                 return "by its definition", reasons
             case s.Diamond() | s.Box():
@@ -227,10 +229,8 @@ class Explainer:
         points = self._points(node, names)
         if isinstance(term, s.Count):
             return f"{printed(term)} is {self._checker.numbers(simplify(term), points)[0]:.0f}"
-        owner, key = (
-            int(terms.located(self._checker, term, points)[0]),
-            printed(s.Attribute(term.key)),
-        )
+        owner = int(terms.located(self._checker, term, points)[0])
+        key = printed(s.Attribute(term.key))
         if owner == self._checker.graph.nowhere:
             return f"there is no word for {printed(term)}"
         (value,) = terms.text(self._checker, term, points).optional_texts()

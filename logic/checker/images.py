@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
     """The truth of `<path> goal`, for a path with no intersection and no free names."""
-    graph, steps = checker.graph, checker.steps
+    graph = checker.graph
+    steps = checker.steps
     match path:
         case s.CHILD:
             return marked(graph.head.take(where(goal)), graph.size) & graph.is_node
@@ -68,7 +69,8 @@ def has_images(path: s.Path) -> bool:
 
 def _closure(checker: "Checker", path: s.Path, goal: Mask, rounds: int | None) -> Mask:
     """Grows a frontier, so each node is visited once however deep the tree."""
-    reached, frontier = goal | ~checker.graph.is_node, where(goal)
+    reached = goal | ~checker.graph.is_node
+    frontier = where(goal)
     stamps = np.empty(len(goal), np.intp)
     for _ in range(len(goal) if rounds is None else rounds):
         if not len(frontier):

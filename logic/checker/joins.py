@@ -91,14 +91,16 @@ def _conjoined(
 
 
 def _passing(checker: "Checker", filters: list[s.Formula], points: Points) -> Ints:
-    rows, passes = None, None
+    rows = None
+    passes = None
     for part in filters:
         if part is s.TRUE:
             continue
         # Dropping the failed rows costs a copy of the table, so it waits until many have failed.
         if passes is not None and (np.count_nonzero(passes) < len(passes) // 2 or part.depth > 2):
             rows = where(passes) if rows is None else rows.compress(passes)
-            points, passes = points.take(where(passes)), None
+            points = points.take(where(passes))
+            passes = None
         met = checker.holds(part, points)
         passes = met if passes is None else passes & met
     if passes is None:
@@ -117,7 +119,8 @@ def _in_order(
         pairs = follow(checker, part.path, standing, checker.candidates(part.body))
         position = checker.graph.position.take(pairs.node)
         onward = where(position > ways.names[_PREVIOUS].take(pairs.point))
-        pairs, position = pairs.take(onward), position.take(onward)
+        pairs = pairs.take(onward)
+        position = position.take(onward)
         met = checker.ways(part.body, standing.moved(*pairs), live, shown)
         ways = ways.then(Ways(pairs.point, {_PREVIOUS: position}).then(met))
         ways = ways.only(name for name in ways.names if name in live | shown | {_PREVIOUS})

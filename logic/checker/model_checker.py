@@ -34,7 +34,9 @@ class Checker:
 
     def __init__(self, shard: Shard, is_cancelled: Callable[[], bool] = bool) -> None:
         self._is_cancelled = is_cancelled
-        self.shard, self.graph, self.attributes = shard, shard.graph, shard.attributes
+        self.shard = shard
+        self.graph = shard.graph
+        self.attributes = shard.attributes
         self.steps = Steps(shard)
         self._truths: dict[s.Formula, Mask] = {}
         self._batches = 1
@@ -47,7 +49,8 @@ class Checker:
         """Where a formula without free names holds. The array is shared: do not write to it."""
         if formula not in self._truths:
             self.spend(0)
-            batches, self._batches = self._batches, 1
+            batches = self._batches
+            self._batches = 1
             try:
                 self._truths[formula] = self._column(formula)
             finally:
@@ -69,7 +72,8 @@ class Checker:
             case s.OneOf(attribute, wanted):
                 return having(self.attributes.text(attribute.key), wanted)
             case s.Regex(attribute):
-                column, pattern = self.attributes.text(attribute.key), whole_value(formula)
+                column = self.attributes.text(attribute.key)
+                pattern = whole_value(formula)
                 return column.having(column.vocabulary.satisfying(lambda v: v.matching(pattern)))
             case s.Compare() if is_columnar(formula):
                 return terms.compared(self, formula, Points(graph.rows, {})) & graph.is_node

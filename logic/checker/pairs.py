@@ -107,12 +107,14 @@ def _is_reversible(path: s.Path) -> bool:
 
 def _along_runs(checker: "Checker", step: s.Path, here: Ints, goal: Mask | None) -> Pairs:
     nodes, start, stop = checker.steps.runs(step)
-    start, stop = start.take(here), stop.take(here)
+    start = start.take(here)
+    stop = stop.take(here)
     sizes = stop - start
     if goal is not None and sizes.sum() > checker.graph.size // 2:
         # Thinning the runs first is cheaper than building every pair and then filtering.
         chosen = goal if nodes is None else goal.take(nodes)
-        nodes, goal = where(chosen) if nodes is None else nodes.compress(chosen), None
+        nodes = where(chosen) if nodes is None else nodes.compress(chosen)
+        goal = None
         rank = offsets(chosen)
         start = rank.take(start)
         sizes = rank.take(stop) - start
@@ -130,7 +132,8 @@ def _chained(
     checker: "Checker", parts: tuple[s.Path, ...], points: Points, goal: Mask | None
 ) -> Pairs:
     pairs = Pairs(np.arange(len(points.here)), points.here)
-    remaining, single = list(parts), True
+    remaining = list(parts)
+    single = True
     while remaining:
         step = remaining.pop(0)
         wanted = None
@@ -171,7 +174,8 @@ def _repeated(checker: "Checker", path: s.Repeat, points: Points) -> Pairs:
     frontier = Pairs(np.arange(len(points.here)), points.here)
     for _ in range(path.least):
         frontier = advanced(frontier) if len(frontier.point) else frontier
-    found, total = [frontier], 0
+    found = [frontier]
+    total = 0
     if is_new:
         is_new(frontier)
     for _ in range(checker.graph.size if path.most is None else path.most - path.least):

@@ -15,7 +15,8 @@ def having(column: Column, wanted: s.Values) -> Mask:
 
 class Steps:
     def __init__(self, shard: Shard) -> None:
-        self._shard, self._graph = shard, shard.graph
+        self._shard = shard
+        self._graph = shard.graph
         self._arc_runs: dict[s.Arc, Runs] = {}
 
     def function(self, step: s.Path) -> Ints:

@@ -78,7 +78,8 @@ class Ways(NamedTuple):
             best = where(
                 values == np.minimum.reduceat(values, where(run_starts(group))).take(group)
             )
-            rows, group = rows.take(best), group.take(best)
+            rows = rows.take(best)
+            group = group.take(best)
         return self.take(rows.compress(run_starts(group)))
 
 

@@ -32,7 +32,8 @@ def compared(checker: "Checker", formula: s.Compare, points: Points) -> Mask:
 
 
 def agreeing(checker: "Checker", formula: s.Agree, points: Points) -> Mask:
-    left, right = text(checker, formula.left, points), text(checker, formula.right, points)
+    left = text(checker, formula.left, points)
+    right = text(checker, formula.right, points)
     shared = left.shares_value(right)
     result: Mask = shared if formula.equal else (left.codes != 0) & (right.codes != 0) & ~shared
     return result

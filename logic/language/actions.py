@@ -22,14 +22,16 @@ _USAGE = {"replace": 'replace(value, /pattern/, "text")', "lookup": 'lookup(valu
 class ActionBuilder(Builder):
     def actions(self, trees: list[Parsed], scope: s.Names) -> tuple[Action, ...]:
         """An inserted word can be acted on, but values are all read before the edit."""
-        actions, new = [], s.NO_NAMES
+        actions = []
+        new = s.NO_NAMES
         for tree in trees:
             actions.append(self._action(list[Any](tree.children), scope, new))
             new |= {actions[-1].new_name} - {""}
         return tuple(actions)
 
     def _action(self, parts: list[Any], scope: s.Names, new: s.Names) -> Action:
-        verb, tokens = str(parts[0]), [part for part in parts[1:] if isinstance(part, Token)]
+        verb = str(parts[0])
+        tokens = [part for part in parts[1:] if isinstance(part, Token)]
         trees = [part for part in parts if not isinstance(part, Token)]
         texts = tuple(self._text(tree, scope) for tree in trees if tree.data == "text")
         keys = [token for token in tokens if token.type == "KEY"]
@@ -61,7 +63,8 @@ class ActionBuilder(Builder):
     def _node(self, token: Token, scope: s.Names, new: s.Names, may_be_root: bool) -> s.Attribute:
         name, *hops = nfc(token).split(".")
         if name in HOPS:
-            name, hops = "self", [name, *hops]
+            hops = [name, *hops]
+            name = "self"
         if name not in ("self", *scope, *new) and not (may_be_root and token == ROOT):
             raise self.unbound(name, token, [*scope, *new, "self"])
         if set(hops) - set(HOPS) or (hops and name in new):

@@ -80,7 +80,8 @@ class Atoms:
 
     def attribute(self, token: Token, scope: s.Names) -> s.Attribute:
         parts = _PART.findall(token)
-        name, hops = "", []
+        name = ""
+        hops = []
         if len(parts) > 1 and parts[0] not in (*HOPS, *GROUPS):
             name = nfc(parts.pop(0))
             if name not in (*scope, "self"):
@@ -91,7 +92,8 @@ class Atoms:
         return s.Attribute(self._key(parts, token), "" if name == "self" else name, tuple(hops))
 
     def _key(self, parts: list[str], token: Token) -> str:
-        first, key = parts[0], ".".join(map(unquoted, parts))
+        first = parts[0]
+        key = ".".join(map(unquoted, parts))
         if key in ATTRIBUTES:
             return key
         if first == "token" and len(parts) > 1:

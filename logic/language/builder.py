@@ -121,7 +121,8 @@ class Builder(Atoms):
                 raise self.error("words( ) can only be shown; to test, use count( ) or < >", tree)
             case "comparison":
                 operator = str(parts[1].children[0])
-                left, right = self.term(parts[0], scope), self.term(parts[2], scope)
+                left = self.term(parts[0], scope)
+                right = self.term(parts[2], scope)
                 return s.Compare(left, _OPERATORS.get(operator, operator), right)
             case "equation":
                 return self._equation(
@@ -307,7 +308,8 @@ class Builder(Atoms):
         low, comma, high = parts[1][1:-1].replace(" ", "").partition(",")
         if not low + high:
             raise self.error("give the number of steps, as in {2}, {2,} or {2,4}", parts[1])
-        least, most = int(low[:10] or 0), int(high[:10]) if high else None
+        least = int(low[:10] or 0)
+        most = int(high[:10]) if high else None
         repeat = s.Repeat(inner, least, most if comma else least)
         if most is not None and most < least:
             raise self.error("the larger number comes second", parts[1])

@@ -20,7 +20,10 @@ class Text(NamedTuple):
 class FormulaError(ArcwiseError):
     def __init__(self, cause: str, text: Text, start: int, end: int) -> None:
         super().__init__(cause, text, start, end)
-        self.cause, self.text, self.start, self.end = cause, text, start, end
+        self.cause = cause
+        self.text = text
+        self.start = start
+        self.end = end
         self.line = text.content.count("\n", 0, start) + 1
         self.column = start - text.content.rfind("\n", 0, start)
 
@@ -29,7 +32,8 @@ class FormulaError(ArcwiseError):
 
         line = self.text.content.split("\n")[self.line - 1].replace("\t", " ").rstrip()
         first = max(0, self.column - 1 - _SHOWN_CHARACTERS)
-        before, rest = line[first : self.column - 1], line[self.column - 1 :][:_SHOWN_CHARACTERS]
+        before = line[first : self.column - 1]
+        rest = line[self.column - 1 :][:_SHOWN_CHARACTERS]
         caret = " " * cell_len(before) + "^" * max(1, cell_len(rest[: self.end - self.start]))
         place = f"{self.text.file}:{self.line}:{self.column}: " if self.text.file else ""
         return f"{place}{self.cause}\n    {before}{rest}\n    {caret}"

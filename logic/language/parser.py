@@ -93,7 +93,8 @@ def span(node: Parsed | Token) -> tuple[int, int]:
 
 def scanned(text: str, start: str) -> tuple[list[Token], set[str]]:
     """The tokens as far as the text parses, and if all of it does, what could follow."""
-    state, tokens = parser().parse_interactive(text, start), list[Token]()
+    state = parser().parse_interactive(text, start)
+    tokens = list[Token]()
     try:
         tokens.extend(state.iter_parse())
     except UnexpectedInput:

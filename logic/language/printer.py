@@ -91,7 +91,8 @@ def _atom(node: s.Node) -> str:
         case s.OneOf(attribute, s.Values(file=file)) if file:
             return f'{printed(attribute)} in file("{file}")'
         case s.OneOf(attribute, wanted) | s.NoneOf(attribute, wanted):
-            values, sign = _values(wanted), "=" if isinstance(node, s.OneOf) else "!="
+            values = _values(wanted)
+            sign = "=" if isinstance(node, s.OneOf) else "!="
             if len(values) > 1 and sign == "=":
                 return f"{printed(attribute)} in {{{', '.join(values)}}}"
             return (

@@ -13,7 +13,7 @@ from arcwise.logic.language.builder import FAILS, Builder, Key
 from arcwise.logic.language.errors import FormulaError, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
 from arcwise.logic.language.parser import Parsed, parse_tree, span
-from arcwise.logic.language.rules import Check, Repair, Rule, Template
+from arcwise.logic.language.rules import Check, Message, Repair, Rule
 from arcwise.treebank.column import nfc
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|\{")
@@ -29,7 +29,8 @@ class RuleFile(ActionBuilder):
         use: Callable[["RuleFile", Token], None],
     ) -> None:
         super().__init__(text, defined)
-        self._definitions, self._use = defined, use
+        self._definitions = defined
+        self._use = use
         self.fixed: list[Token] = []
         self._lines = text.content.split("\n")
 
@@ -75,7 +76,8 @@ class RuleFile(ActionBuilder):
 
     def _heading(self, statement: Parsed) -> dict[str, Any]:
         name, summary = list[Any](statement.children)[:2]
-        line, notes = statement.meta.line, list[str]()
+        line = statement.meta.line
+        notes = list[str]()
         while (above := line - 2 - len(notes)) >= 0 and self._lines[above].lstrip().startswith("#"):
             notes.insert(0, self._lines[above].lstrip()[1:].strip())
         source = self.text.content[slice(*span(statement))]
@@ -134,12 +136,15 @@ class RuleFile(ActionBuilder):
             return scope
         return s.And((scope, s.Not(self.formula(parts[1], frozenset(scope.binds)))))
 
-    def _template(self, token: Token, names: s.Names) -> Template:
+    def _template(self, token: Token, names: s.Names) -> Message:
         """A message, with a key in each pair of braces."""
-        text, parts, at = unquoted(token), list[str | Key](), 0
+        text = unquoted(token)
+        parts = list[str | Key]()
+        at = 0
         for found in _PLACEHOLDER.finditer(text):
             parts.append(text[at : found.start()])
-            at, start = found.end(), span(token)[0] + 2 + found.start()
+            at = found.end()
+            start = span(token)[0] + 2 + found.start()
             if found[0] == "{":
                 raise self.text.error("this brace is never closed; write {{ for a brace", start - 1)
             parts.append(

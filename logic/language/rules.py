@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
 
-Template = tuple[str | Key, ...]
+Message = tuple[str | Key, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class Rule:
 class Check(Rule):
     """`violation` is None for a check that is code. It counts only where `assumed` holds."""
 
-    message: Template
+    message: Message
     violation: s.Formula | None
     severity: str = "error"
     assumed: s.Formula = s.TRUE

@@ -89,7 +89,8 @@ class Rules:
                 names |= found
             return names
 
-        rules, selected = copy(self), matching(select)
+        rules = copy(self)
+        selected = matching(select)
         unselected = self.by_name.keys() - selected - set(also) if selected else set()
         rules.switched_off = self.switched_off | unselected | matching(ignore)
         return rules

@@ -114,7 +114,8 @@ def disjunction(parts: Iterable[s.Formula]) -> s.Formula:
         key = part.attribute if isinstance(part, s.OneOf) else part
         earlier = merged.get(key)
         if isinstance(earlier, s.OneOf) and isinstance(part, s.OneOf):
-            a, b = earlier.wanted, part.wanted
+            a = earlier.wanted
+            b = part.wanted
             part = s.OneOf(part.attribute, s.Values(a.exact | b.exact, a.families | b.families))
         merged[key] = part
     if s.TRUE in merged:

@@ -82,7 +82,8 @@ class Node(metaclass=_Interned):
 
     def walk(self) -> Iterator["Node"]:
         """This node and each different node within it."""
-        seen, stack = {self}, [self]
+        seen = {self}
+        stack = [self]
         while stack:
             node = stack.pop()
             yield node
@@ -293,10 +294,13 @@ class Listing(Node):
     body: Formula
 
 
-TRUE, FALSE = Truth(True), Truth(False)
+TRUE = Truth(True)
+FALSE = Truth(False)
 SELF = Test(TRUE)
 CHILD, HEAD, SIBLING, CROSSING = map(Step, ("child", "head", "sibling", "crossing"))
 NEXT, PREV, AFTER, BEFORE = map(Step, ("next", "prev", "after", "before"))
-ANYWHERE, ALL_NODES = Step("anywhere"), Step("nodes")
+ANYWHERE = Step("anywhere")
+ALL_NODES = Step("nodes")
 # What `child*` and `head*` are simplified to.
-BELOW, ABOVE = Step("below"), Step("above")
+BELOW = Step("below")
+ABOVE = Step("above")

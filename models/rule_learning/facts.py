@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from arcwise.display.text import visible
+from arcwise.display.text import escape_controls
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import printer
 from arcwise.query.hits import Query
@@ -35,7 +35,7 @@ def literal(value: str) -> str:
 
 def is_writable(value: str) -> bool:
     """Whether the value can stand in a rule file, and be shown as it is."""
-    return value.isprintable() and visible(value) == value and value == value.strip()
+    return value.isprintable() and escape_controls(value) == value and value == value.strip()
 
 
 class Facts:
@@ -65,7 +65,8 @@ class Facts:
 
 def _columns(checker: Checker) -> Iterator[tuple[str, Ints, Column]]:
     """How a formula starts, some nodes, and the value that ends it at each."""
-    graph, attributes = checker.graph, checker.attributes
+    graph = checker.graph
+    attributes = checker.attributes
     words = graph.rows[: graph.word_count]
     for key in _OF_A_WORD:
         yield f"{key}=", words, attributes.text(key).take(words)

@@ -9,7 +9,7 @@ import numpy as np
 
 from arcwise.models.rule_learning.facts import literal
 from arcwise.models.rule_learning.parse import Parse
-from arcwise.models.rule_learning.search import Edit, Proposal, merit, proposals
+from arcwise.models.rule_learning.search import EditPattern, Proposal, merit, proposals
 from arcwise.treebank.arrays import Ints, Mask, where
 
 _EXAMPLE_WORDS = 4
@@ -35,12 +35,14 @@ class LearnedRule(NamedTuple):
         )
 
 
-class Learner:
+class RuleLearner:
     """Sees the gold of only the `training` words, but repairs all."""
 
-    def __init__(self, parse: Parse, training: Mask, barred: Collection[Edit] = ()) -> None:
-        self.parse, self._training, self._barred = parse, training, barred
-        self.held_out_gains = Counter[Edit]()
+    def __init__(self, parse: Parse, training: Mask, barred: Collection[EditPattern] = ()) -> None:
+        self.parse = parse
+        self._training = training
+        self._barred = barred
+        self.held_out_gains = Counter[EditPattern]()
         self.rules: list[LearnedRule] = []
         self._refused: set[tuple[str, str | None]] = set()
 
@@ -50,9 +52,11 @@ class Learner:
             pass
 
     def _round(self, least: float) -> bool:
-        start, count = self.parse, len(self.rules)
+        start = self.parse
+        count = len(self.rules)
         for proposal in proposals(start, self._training, least):
-            words, key = proposal.mended, (proposal.condition, proposal.new)
+            words = proposal.mended
+            key = (proposal.condition, proposal.new)
             if key in self._refused or proposal.edit in self._barred:
                 continue
             taken = (self.parse.head[words] != start.head[words]) | (
@@ -78,7 +82,9 @@ class Learner:
 
 
 def _rule(proposal: Proposal, number: int) -> LearnedRule:
-    move, old, new = proposal.move, proposal.old, proposal.new
+    move = proposal.move
+    old = proposal.old
+    new = proposal.new
     summary = {
         "relabel": f"Relabel {old}",
         "attach": f"Attach {old} to {move.goal}",
@@ -93,7 +99,8 @@ def _rule(proposal: Proposal, number: int) -> LearnedRule:
 
 def _example(before: Parse, after: Parse, fixed: Ints) -> str:
     """The mended word of the shortest sentence."""
-    graph, attributes = before.shard.graph, before.shard.attributes
+    graph = before.shard.graph
+    attributes = before.shard.attributes
     word = int(fixed[graph.sentence_lengths[graph.sentence[fixed]].argmin()])
 
     def quoted(start: int, stop: int) -> str:
@@ -101,7 +108,8 @@ def _example(before: Parse, after: Parse, fixed: Ints) -> str:
 
     def arcs() -> Iterator[str]:
         for parse in (before, after):
-            head, (relation,) = int(parse.head[word]), parse.relation.take(np.array([word])).texts()
+            head = int(parse.head[word])
+            (relation,) = parse.relation.take(np.array([word])).texts()
             yield repr(relation)[1:-1] + (f" of {quoted(head, head + 1)}" if head >= 0 else "")
 
     (sent_id,) = attributes.sentence_ids.take(graph.sentence[word : word + 1]).texts()

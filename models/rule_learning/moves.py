@@ -120,7 +120,8 @@ def _ends(parse: Parse, move: Move) -> tuple[Ints, Ints]:
 
 def chances(parse: Parse, move: Move) -> Chances:
     word, target = _ends(parse, move)
-    gold_head, lost = parse.answers.head, parse.right.astype(np.intp)
+    gold_head = parse.answers.head
+    lost = parse.right.astype(np.intp)
     if move.verb in ("relabel", "attach"):
         wanted = parse.gold_type[word] * (gold_head[word] == target)
         if move.verb == "attach":  # where the head stays, a plain relabelling says it better

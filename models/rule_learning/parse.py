@@ -27,7 +27,8 @@ class Answers(NamedTuple):
 
     @classmethod
     def of(cls, gold: Words, parsed: Words) -> "Answers":
-        pairs, size = align(gold, parsed), len(parsed.head)
+        pairs = align(gold, parsed)
+        size = len(parsed.head)
         row_of = dict(zip(pairs.gold.tolist(), pairs.system.tolist(), strict=True)) | {ROOT: ROOT}
         head = np.full(size, _UNPAIRED)
         head[pairs.system] = [row_of.get(row, _UNPAIRED) for row in gold.head[pairs.gold].tolist()]
@@ -52,11 +53,14 @@ class Parse:
     """Arrays are over words. A word is `right` as LAS judges it."""
 
     def __init__(self, shard: Shard, answers: Answers) -> None:
-        self.shard, self.answers, self.checker = shard, answers, Checker(shard)
+        self.shard = shard
+        self.answers = answers
+        self.checker = Checker(shard)
         self.head: Ints = shard.structure.head
         relations = shard.attributes.text("deprel")
         self.relation = Column(relations.codes[: len(self.head)], relations.vocabulary)
-        self.type, self.gold_type = answers.typed(self.relation), answers.typed(answers.relation)
+        self.type = answers.typed(self.relation)
+        self.gold_type = answers.typed(answers.relation)
         self.right: Mask = (self.head == answers.head) & (self.type == self.gold_type)
         # Where the moves' paths lead. Later parses share those that no edit changes.
         self.ends: dict[Hashable, tuple[Ints, Ints]] = {}

@@ -17,10 +17,11 @@ from arcwise.treebank.arrays import Floats, Ints, Mask, where
 _PLACES = ("", "<head> ", "<prev> ", "<next> ", "")
 _MOST_TESTS = 3
 _BEAM = 3
-_HARM, _TEST_COST = 1.5, 2.0
+_HARM = 1.5
+_TEST_COST = 2.0
 
 # A rule less its condition: a move, the word's relation, and the relation that the move gives.
-Edit = tuple[Move, str, str | None]
+EditPattern = tuple[Move, str, str | None]
 
 
 def merit(fixed: float, broke: float, tests: int) -> float:
@@ -38,7 +39,7 @@ class Proposal(NamedTuple):
     mended: Ints  # the words x at which it is expected to help
 
     @property
-    def edit(self) -> Edit:
+    def edit(self) -> EditPattern:
         return self.move, self.old, self.new
 
 
@@ -63,7 +64,9 @@ def proposals(parse: Parse, training: Mask, least: float) -> list[Proposal]:
 def _of_move(
     parse: Parse, facts: Facts, able: Chances, training: Mask, least: float
 ) -> Iterator[Proposal]:
-    graph, move, types = parse.shard.graph, able.move, len(parse.answers.types) + 1
+    graph = parse.shard.graph
+    move = able.move
+    types = len(parse.answers.types) + 1
     old = np.where(training[able.word], parse.relation.codes[able.word].astype(np.intp), -1)
     helps = (old >= 0) & (able.wanted > 0) & (able.gain >= 0)
     hopes = np.bincount(old[helps] * types + able.wanted[helps], able.gain[helps] + 1)
@@ -73,8 +76,10 @@ def _of_move(
         effect = able.gain[rows] + (able.wanted[rows] == wanted)
         if max(effect.sum(), merit(effect[effect > 0].sum(), 0, 1)) < least:
             continue
-        rows, effect = rows[effect != 0], effect[effect != 0]
-        word, target = able.word[rows], able.target[rows]
+        rows = rows[effect != 0]
+        effect = effect[effect != 0]
+        word = able.word[rows]
+        target = able.target[rows]
         keeps = wanted == parse.type[word[0]]
         mended = rows[(effect > 0) & (able.wanted[rows] == wanted)]
         new = None if keeps else parse.answers.spelling(able.labelled[mended])
@@ -87,7 +92,8 @@ def _of_move(
         value, tests, covered = _Grower(known, effect, size, least).best()
         if value >= least:
             name = parse.relation.vocabulary.values[code]
-            at_word, at_target = [f"deprel={literal(name)}" if code else "!deprel=*"], list[str]()
+            at_word = [f"deprel={literal(name)}" if code else "!deprel=*"]
+            at_target = list[str]()
             for test in sorted(tests):
                 place, fact = divmod(test.fact, size)
                 text = "!" * (not test.holds) + _PLACES[place] + facts.formulas[fact]
@@ -102,8 +108,11 @@ class _Grower:
     """`known` has the facts about each chance to edit, and `effect` what the edit would gain."""
 
     def __init__(self, known: Ints, effect: Ints, size: int, least: float) -> None:
-        self._known, self._size, self._least = known, size, least
-        self._fixed, self._broke = np.maximum(effect, 0), np.maximum(-effect, 0)
+        self._known = known
+        self._size = size
+        self._least = least
+        self._fixed = np.maximum(effect, 0)
+        self._broke = np.maximum(-effect, 0)
         self._masks: dict[_Test, Mask] = {}
 
     def best(self) -> tuple[float, tuple[_Test, ...], Mask]:
@@ -143,13 +152,16 @@ class _Grower:
     ) -> tuple[list[_Test], list[_Test]]:
         """The tests most worth growing further, and the best one to end with."""
         covered = self._covered(tests)
-        fixed, broke = self._counts(self._fixed * covered), self._counts(self._broke * covered)
-        all_fixed, all_broke = int(self._fixed @ covered), int(self._broke @ covered)
+        fixed = self._counts(self._fixed * covered)
+        broke = self._counts(self._broke * covered)
+        all_fixed = int(self._fixed @ covered)
+        all_broke = int(self._broke @ covered)
         possible = where(merit(fixed, 0, len(tests) + 1) >= to_beat)  # type: ignore[arg-type]
         possible = possible[(broke[possible] < all_broke) & (possible % self._size != 0)]
         if not len(possible):
             return [], []
-        fixed, broke = fixed[possible], broke[possible]
+        fixed = fixed[possible]
+        broke = broke[possible]
         gain = fixed * np.log(fixed / (fixed + broke + 1) * (all_fixed + all_broke + 1) / all_fixed)
         chosen = [*np.argsort(-gain, kind="stable")[:width], np.argmax(fixed - _HARM * broke)]
         half = self._size * len(_PLACES)

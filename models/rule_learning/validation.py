@@ -10,9 +10,9 @@ import numpy as np
 from arcwise.compare.words import Words
 from arcwise.display.text import counted
 from arcwise.logic.language.ruleset import Rules
-from arcwise.models.rule_learning.learner import LearnedRule, Learner
+from arcwise.models.rule_learning.learner import LearnedRule, RuleLearner
 from arcwise.models.rule_learning.parse import Answers, Parse
-from arcwise.models.rule_learning.search import Edit
+from arcwise.models.rule_learning.search import EditPattern
 from arcwise.repair.arcs import Progress, unwatched
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.errors import ArcwiseError
@@ -68,7 +68,7 @@ class _Stage(NamedTuple):
     """What the rules down to some merit did on sentences that they were not learned from."""
 
     gains: Ints  # by sentence
-    harmful: set[Edit]
+    harmful: set[EditPattern]
 
 
 def learn(
@@ -77,7 +77,8 @@ def learn(
     pieces = [piece for shard in parsed for piece in shard.spliced({})]
     data = b"".join(as_one_stream(pieces))
     shard = Shard([pieces[0]._replace(size=len(data), data=data)])
-    graph, folds = shard.graph, FOLDS if folds is None else folds
+    graph = shard.graph
+    folds = FOLDS if folds is None else folds
     if folds < 2 or graph.sentence_count < folds:
         raise ArcwiseError(
             "cross-validation needs 2 folds or more, and a sentence for each; "
@@ -97,7 +98,7 @@ def learn(
     )
     margin = _STANDARD_ERRORS * float(np.sqrt(((fair - fair.mean()) ** 2).sum()))
 
-    learner = Learner(parse, np.ones(graph.word_count, bool), stages[best].harmful)
+    learner = RuleLearner(parse, np.ones(graph.word_count, bool), stages[best].harmful)
     for number, least in enumerate(_STAGES[: best + 1] if fair.sum() > margin else ()):
         learner.learn(least)
         progress(folds * len(_STAGES) + number + 1, (folds + 1) * len(_STAGES))
@@ -109,11 +110,12 @@ def learn(
 def _cross_validated(parse: Parse, fold: Ints, progress: Progress) -> list[_Stage]:
     sentence = parse.shard.graph.sentence[: len(parse.head)]
     held_out = [fold.take(sentence) == number for number in range(int(fold.max()) + 1)]
-    learners = [Learner(parse, ~words) for words in held_out]
+    learners = [RuleLearner(parse, ~words) for words in held_out]
     stages: list[_Stage] = []
     best = idle = 0
     for least in _STAGES:
-        change, by_edit = -parse.right.astype(np.intp), Counter[Edit]()
+        change = -parse.right.astype(np.intp)
+        by_edit = Counter[EditPattern]()
         for number, (learner, words) in enumerate(zip(learners, held_out, strict=True), 1):
             learner.learn(least)
             change += learner.parse.right & words

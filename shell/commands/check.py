@@ -28,7 +28,8 @@ def run(options: Namespace) -> int:
     from arcwise.check.findings import Finding, Findings, inspector, standing_rules
     from arcwise.check.reports import RENDERERS, Report, statistics
 
-    rules, standing = load_rules(options.rules or ["ud"], corpus), standing_rules()
+    rules = load_rules(options.rules or ["ud"], corpus)
+    standing = standing_rules()
     lenient = [
         p
         for p in getattr(options, "lenient_ignore", [])

@@ -14,7 +14,9 @@ from arcwise.treebank.writing.pieces import as_one_stream
 def run(options: Namespace) -> int:
     corpora = [held_corpus(options, path) for path in options.paths]
     gold = [held_corpus(options, options.gold)] if options.gold else []
-    shards, changes, weights = shards_of(corpora[0]), Changes(), options.weights
+    shards = shards_of(corpora[0])
+    changes = Changes()
+    weights = options.weights
     first = Words.joined(Words.of(shard, ()) for shard in shards)
     ensemble = Ensemble([first, *map(words_of, corpora[1:])])
     if gold:

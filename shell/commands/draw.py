@@ -13,7 +13,8 @@ from arcwise.shell.terminal import output_to
 
 
 def run(options: Namespace) -> int:
-    kind, corpus = chosen_format(options, DRAWINGS).replace("text", "tree"), open_corpus(options)
+    kind = chosen_format(options, DRAWINGS).replace("text", "tree")
+    corpus = open_corpus(options)
     at = only_located(
         read_through(corpus, partial(locate, Query("*"), options.at, needs_word=False)), options.at
     )

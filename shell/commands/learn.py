@@ -9,9 +9,11 @@ from arcwise.shell.terminal import output_to, progress, tell
 
 
 def run(options: Namespace) -> int:
-    gold, parsed = held_corpus(options, options.gold), held_corpus(options, options.parsed)
+    gold = held_corpus(options, options.gold)
+    parsed = held_corpus(options, options.parsed)
     with output_to(options.output, [*gold.paths, *parsed.paths]) as output:
-        words, shards = words_of(gold), shards_of(parsed)
+        words = words_of(gold)
+        shards = shards_of(parsed)
         with progress("learning") as advance:
             learned = learn(words, shards, options.folds, advance)
         output.data([str(learned).encode()])

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from arcwise.mwe.learning import MIN_PRECISION, Learner
+from arcwise.mwe.learning import MIN_PRECISION, LexiconLearner
 from arcwise.shell.reading import (
     definitions,
     held_corpus,
@@ -19,7 +19,7 @@ def run(options: Namespace) -> int:
         raise ArcwiseError(f"{options.output}: a lexicon is written as .tsv or .csv")
     corpus = held_corpus(options)
     precision = MIN_PRECISION if options.min_precision is None else options.min_precision
-    learner = Learner(precision, not options.no_slots, definitions(options, corpus))
+    learner = LexiconLearner(precision, not options.no_slots, definitions(options, corpus))
     with output_to(options.output, [*corpus.paths, *(options.rules or [])]) as output:
         shards = list(read_through(corpus, lambda shard: shard))
         lexicon = learner.learn(shards)

@@ -7,7 +7,7 @@ from typing import Any
 
 from arcwise.display.data_formats import TABLES
 from arcwise.display.text import counted
-from arcwise.mwe.index import Index
+from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.lexicon import Lexicon
 from arcwise.mwe.tagging import Tagger
 from arcwise.shell.reading import chosen_format, definitions, open_corpus, read_through
@@ -18,7 +18,7 @@ def run(options: Namespace) -> int:
     kind = chosen_format(options, (*TABLES, "conllu"))
     corpus = open_corpus(options)
     lexicon = Lexicon.read(options.lexicon, column=options.column, flexibility=options.flexibility)
-    index = Index(lexicon, corpus.attributes, definitions(options, corpus))
+    index = LexiconIndex(lexicon, corpus.attributes, definitions(options, corpus))
     tagger = Tagger(index, "cupt" if kind in ("text", "conllu") else kind, options.longest)
     counts = Counter[str]()
 

@@ -36,7 +36,8 @@ def run(options: Namespace) -> int:
         empty_nodes=options.empty_nodes,
     )
     keys = query.keys(*(options.by or options.show or ()))
-    limit, lists = None if options.by else options.limit, not (options.count or options.by)
+    limit = None if options.by else options.limit
+    lists = not (options.count or options.by)
     if lists and kind in ("html", "svg") and limit is None and options.sample is None:
         limit = limits.DIAGRAMS
     lottery = None

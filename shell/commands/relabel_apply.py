@@ -15,7 +15,8 @@ from arcwise.treebank.writing.pieces import as_one_stream
 def run(options: Namespace) -> int:
     if options.in_place and options.output:
         raise ArcwiseError("--in-place does not go with --output")
-    labeller, changes = Labeller.load(options.model), Changes()
+    labeller = Labeller.load(options.model)
+    changes = Changes()
     corpus = open_corpus(options)
     work = partial(labeller.relabel, trust=TRUST if options.trust is None else options.trust)
     # A lone input may be its own output, since it is replaced only at the end.

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from arcwise.check import manual
-from arcwise.display.text import inert, table
+from arcwise.display.text import escape_lines, table
 from arcwise.logic.language.packs import pack_names, rule_file
 from arcwise.logic.language.rules import Rule
 from arcwise.logic.language.ruleset import Rules
@@ -14,17 +14,22 @@ from arcwise.treebank.spelling import did_you_mean
 
 
 def run(options: Namespace) -> int:
-    name, asked = options.name, bool(options.rules)
+    name = options.name
+    asked = bool(options.rules)
     if name and (name in pack_names() or name.endswith(".rules")):
-        options.rules, name, asked = [name], None, True
+        options.rules = [name]
+        name = None
+        asked = True
     apply_settings(options)
     sources = options.rules or ["ud"]
     with output_to(None) as output:
         if name:
-            output.lines(map(inert, manual.explanation(_find(name, sources))))
+            output.lines(map(escape_lines, manual.explanation(_find(name, sources))))
         elif options.format == "markdown":
             output.lines(
-                inert(line) for s in sources for line in manual.reference_page(s, rule_file(s))
+                escape_lines(line)
+                for s in sources
+                for line in manual.reference_page(s, rule_file(s))
             )
         else:
             rows = [[rule.name, manual.kind(rule), rule.summary] for rule in Rules(*sources).active]

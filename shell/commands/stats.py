@@ -18,7 +18,8 @@ from arcwise.shell.terminal import output_to, tell
 
 
 def run(options: Namespace) -> int:
-    kind, corpus = chosen_format(options, ["json", "html"]), open_corpus(options)
+    kind = chosen_format(options, ["json", "html"])
+    corpus = open_corpus(options)
     query = Query(options.where or "*", corpus.attributes, definitions(options, corpus))
     keys = query.keys(*options.by or ())
     search = Search(query, keys, partial(tallies, keys=keys))

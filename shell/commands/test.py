@@ -10,7 +10,7 @@ from arcwise.check.examples import (
     read_examples,
     require_known,
 )
-from arcwise.display.text import counted, inert
+from arcwise.display.text import counted, escape_lines
 from arcwise.logic.language.packs import rule_file
 from arcwise.logic.language.ruleset import Rules
 from arcwise.repair.examples import repair_failures
@@ -18,14 +18,19 @@ from arcwise.shell.terminal import output_to
 
 
 def run(options: Namespace) -> int:
-    lines, total, failed, untested = [], 0, 0, 0
+    lines = []
+    total = 0
+    failed = 0
+    untested = 0
     for file in map(rule_file, options.rules):
-        rules, examples = Rules(file), read_examples(companion(file))
+        rules = Rules(file)
+        examples = read_examples(companion(file))
         for example in examples:
             require_known(example, rules)
             failures = [*check_failures(example, rules), *repair_failures(example, rules)]
             lines += [f"{example.file}:{example.line}: {failure}" for failure in failures]
-            total, failed = total + 1, failed + bool(failures)
+            total = total + 1
+            failed = failed + bool(failures)
         shown = {(claim.rule, claim.kind) for example in examples for claim in example.claims}
         # An example has no baseline, so one standing rule cannot have any.
         for rule in (
@@ -42,7 +47,7 @@ def run(options: Namespace) -> int:
     with output_to(None) as output:
         output.lines(
             [
-                *map(inert, lines),
+                *map(escape_lines, lines),
                 summary + (f"; {counted(untested, 'rule')} short of examples" if untested else ""),
             ]
         )

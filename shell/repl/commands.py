@@ -69,10 +69,8 @@ def execute(session: Session, text: str) -> bool:
 def _place(session: Session, text: str, *, needs_word: bool = False) -> Hits:
     """A match by its number, or any word by its place."""
     if re.fullmatch(r"[0-9]{0,12}", text) and (session.matches is not None or not text):
-        matches, number = (
-            session.last(),
-            int(text or 1 + session.page * session.page_size * (not session.listing)),
-        )
+        matches = session.last()
+        number = int(text or 1 + session.page * session.page_size * (not session.listing))
         if not 1 <= number <= len(matches):
             raise ArcwiseError(f"there is no match {number}; the last is {len(matches):,}")
         return next(filter(len, matches[number - 1 : number].parts))
@@ -285,4 +283,5 @@ def _quit(session: Session, _: str, force: bool) -> None:
     """.quit
     Leave; so does Ctrl-D
     """
-    session.is_over, session.drops_edits = True, force
+    session.is_over = True
+    session.drops_edits = force

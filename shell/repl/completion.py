@@ -52,7 +52,8 @@ def complete(text: str, scope: Scope) -> list[Suggestion]:
             ((name, command.summary) for name, command in COMMANDS.items()), text.lstrip()
         )
     if dotted := re.match(r"\s*(\.\w+)!?\s+(.*)", text, re.DOTALL):
-        takes, rest = COMMANDS[dotted[1]].takes if dotted[1] in COMMANDS else "", dotted[2]
+        takes = COMMANDS[dotted[1]].takes if dotted[1] in COMMANDS else ""
+        rest = dotted[2]
         last = re.split(r"\s", rest)[-1]
         if takes in ("formula", "keys"):
             rest = re.sub(r"^\S*\s*", "", rest) if dotted[1] == ".explain" else rest
@@ -140,7 +141,8 @@ def _in_formula(text: str, start: str, scope: Scope) -> list[Suggestion]:
 def _offers(
     tokens: list[Token], expected: Collection[str], partial: str, scope: Scope
 ) -> Iterator[tuple[str, str]]:
-    inventory, defined = scope.inventory, scope.rules.defined
+    inventory = scope.inventory
+    defined = scope.rules.defined
     names = [(name, "name") for name in scope.names]
     if "." in partial and {"KEY", "DOTTED"}.intersection(expected):
         yield from _attributes(partial, scope)

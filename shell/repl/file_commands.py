@@ -31,10 +31,8 @@ def _export(session: Session, text: str, force: bool) -> None:
     Write the last result: .csv, .conllu, ...
     .export verbs.csv lemma,Tense
     """
-    matches, (file, keys) = (
-        session.last(),
-        re.findall(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", text, re.DOTALL)[0],
-    )
+    matches = session.last()
+    (file, keys) = re.findall(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", text, re.DOTALL)[0]
     path = file_to_write(session, words_of(file), force)
     matches.write(path, *filter(None, [keys]))
     session.say(f"wrote {counted(len(matches), 'match')} to {path}")

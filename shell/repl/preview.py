@@ -17,14 +17,16 @@ _PAUSE_SECONDS = 0.08
 
 class Preview:
     def __init__(self, session: Session, on_change: Callable[[], None]) -> None:
-        self._session, self._on_change = session, on_change
+        self._session = session
+        self._on_change = on_change
         self.status = self._text = ""
         self._running: Query | None = None
         self._wake = threading.Event()
         threading.Thread(target=self._serve, daemon=True).start()
 
     def offer(self, text: str) -> None:
-        self._text, self.status = text, "…" * bool(text)
+        self._text = text
+        self.status = "…" * bool(text)
         if self._running:
             self._running.is_cancelled = True
         self._wake.set()

@@ -21,7 +21,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from arcwise.display.text import visible
+from arcwise.display.text import escape_controls
 from arcwise.logic.language.parser import scanned
 from arcwise.shell.repl.commands import execute
 from arcwise.shell.repl.completion import Scope, complete
@@ -47,7 +47,8 @@ def highlighted(text: str) -> StyleAndTextTuples:
     """By the grammar's own tokens, as far as the text parses."""
     lead = re.match(r"\s*(\.(?:by|where|stats)\b|&|(?=\.).*)|", text, re.DOTALL)
     assert lead
-    rest, at = text[lead.end() :], 0
+    rest = text[lead.end() :]
+    at = 0
     parts: StyleAndTextTuples = [("class:keyword", lead[0])]
     for token in scanned(rest, "keys" if lead[0] else start_symbol(text))[0]:
         kind = (
@@ -68,7 +69,8 @@ class _Completer(Completer):
         self._session = session
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        session, text = self._session, document.text_before_cursor
+        session = self._session
+        text = document.text_before_cursor
         if not event.completion_requested and not re.search(r"[\w.<\[={/:@]$", text):
             return
         scope = Scope(
@@ -78,7 +80,7 @@ class _Completer(Completer):
             session.matches.query.names if session.matches else (),
         )
         for word, note, replaces in complete(text, scope):
-            yield Completion(word, -replaces, visible(word), note)
+            yield Completion(word, -replaces, escape_controls(word), note)
 
 
 def _history() -> History:
@@ -95,7 +97,8 @@ def _history() -> History:
 
 
 def _keys() -> KeyBindings:
-    keys, in_input = KeyBindings(), has_focus("DEFAULT_BUFFER")
+    keys = KeyBindings()
+    in_input = has_focus("DEFAULT_BUFFER")
 
     @keys.add("enter", filter=in_input)
     def _(event: KeyPressEvent) -> None:
@@ -125,7 +128,7 @@ def interact(session: Session) -> None:
     def toolbar() -> str:
         edits = "  ·  unsaved edits" * session.has_unsaved_edits
         return (
-            f" {visible(preview.status) or 'Type a formula, or .help'}{edits} "
+            f" {escape_controls(preview.status) or 'Type a formula, or .help'}{edits} "
             f" ·  F4: {prompt.editing_mode.value.lower()} keys"
         )
 

@@ -35,7 +35,9 @@ def command(takes: str = "") -> Callable[[Runner], Runner]:
 
 def words_of(text: str) -> list[str]:
     splitter = shlex.shlex(text, posix=True)
-    splitter.whitespace_split, splitter.commenters, splitter.escape = True, "", ""
+    splitter.whitespace_split = True
+    splitter.commenters = ""
+    splitter.escape = ""
     try:
         return [os.path.expanduser(word) for word in splitter]
     except ValueError:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from time import perf_counter
 
 from arcwise.bank import Treebank, indexed
-from arcwise.display.text import counted, inert, paint
+from arcwise.display.text import counted, escape_lines, paint
 from arcwise.logic.language.errors import FormulaError, Text
 from arcwise.logic.language.parser import STATEMENTS, parse_tree
 from arcwise.logic.language.rules import Check, Repair, Rule
@@ -42,8 +42,11 @@ def is_unfinished(text: str) -> bool:
 
 class Session:
     def __init__(self, options: Namespace, output: Output, page_size: int = 10) -> None:
-        self.options, self.output, self.page_size = options, output, page_size
-        self.context, self.width = CONTEXT, 0
+        self.options = options
+        self.output = output
+        self.page_size = page_size
+        self.context = CONTEXT
+        self.width = 0
         self.bank = self._on_disk = Treebank.from_text("")
         self.earlier: list[Treebank] = []
         self.versions: dict[str, object] = {}
@@ -56,7 +59,7 @@ class Session:
         self.is_over = self.drops_edits = False
 
     def say(self, *lines: str) -> None:
-        self.output.lines(map(inert, lines))
+        self.output.lines(map(escape_lines, lines))
 
     def load(self, paths: list[str]) -> None:
         started = perf_counter()
@@ -65,7 +68,10 @@ class Session:
             s.name: version_on_disk(s.path) for s in corpus.sources if s.is_file
         }
         self.bank = self._on_disk = Treebank(list(read_through(corpus, indexed)))
-        self.versions, self.earlier, self.matches, self.listing = versions, [], None, []
+        self.versions = versions
+        self.earlier = []
+        self.matches = None
+        self.listing = []
         size = f"{counted(self.bank.word_count, 'word')} in {counted(len(self.bank), 'sentence')}"
         self.say(f"{size}, from {counted(len(corpus.sources), 'file')} ({_since(started)})")
         report_skipped(corpus)
@@ -86,8 +92,10 @@ class Session:
 
     def ask(self, formula: str) -> None:
         self.require_treebank()
-        started, query = perf_counter(), self.parsed(formula)
-        self.matches, self.listing = self.bank.run(query), []
+        started = perf_counter()
+        query = self.parsed(formula)
+        self.matches = self.bank.run(query)
+        self.listing = []
         self.say(f"{counted(len(self.matches), 'match')} ({_since(started)})")
         self.turn_to(0)
         warnings = self.bank.warnings(query)
@@ -101,7 +109,8 @@ class Session:
         total = len(self.listing or self.last())
         if not 0 <= page * size < max(total, 1):
             raise ArcwiseError(f"there is no such page; there are {-(-total // size):,}")
-        self.page, shown = page, slice(page * size, (page + 1) * size)
+        self.page = page
+        shown = slice(page * size, (page + 1) * size)
         self.output.lines(self.listing[shown] or self._numbered(self.last()[shown], shown.start))
         if total > size:
             self.output.lines(
@@ -157,15 +166,18 @@ class Session:
             self.repair(rules.only(runs))
         if any(isinstance(rule, Check) for rule in new if rule.name in runs):
             self.check(rules.only(runs))
-        self.statements, self.rules = statements, rules
+        self.statements = statements
+        self.rules = rules
         if not runs:
             self.say(f"defined {named[2]}" if named else f"loaded {counted(len(new), 'rule')}")
 
     def _built(self, statements: dict[str, str], latest: str) -> tuple[Rules, list[Rule]]:
         """All the rules, and those that the latest statement gave."""
-        rules, new = self._given_rules, []
+        rules = self._given_rules
+        new = []
         for key, statement in statements.items():
-            known, rules = rules.by_name, rules.extended(statement)
+            known = rules.by_name
+            rules = rules.extended(statement)
             new += [
                 rule for name, rule in rules.by_name.items() if name not in known and key == latest
             ]
@@ -201,10 +213,8 @@ class Session:
 
     def _move_to(self, bank: Treebank) -> None:
         """The last result follows, by asking its question again."""
-        self.bank, self.matches = (
-            bank,
-            None if self.matches is None else bank.run(self.matches.query),
-        )
+        self.bank = bank
+        self.matches = None if self.matches is None else bank.run(self.matches.query)
 
     def unsaved_files(self) -> set[str]:
         pairs = (

@@ -11,7 +11,7 @@ from support import AWKWARD, ENGLISH, EXAMPLES, GAELIC, ROOT
 
 import arcwise
 from arcwise.expressions import Lexicon, find_expressions, tag_expressions
-from arcwise.mwe.index import Index
+from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.matching import Matcher
 
 DECLARATION = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
@@ -248,7 +248,9 @@ LETTERS = st.sampled_from("abc")
 def test_matches_are_a_most_compact_choice_of_all_the_ways(words, rows):
     lexicon = Lexicon.parse(HEADING + "".join(f"{e}\t\t{kind}\tchild\n" for e, kind in rows))
     text = sentence(" ".join(f"{form}/{lemma}/X/{head}/dep" for form, lemma, head in words))
-    result = Matcher(Index(lexicon), arcwise.Treebank.from_text(text).shards[0]).of_each_entry()
+    result = Matcher(
+        LexiconIndex(lexicon), arcwise.Treebank.from_text(text).shards[0]
+    ).of_each_entry()
     sets = [*map(frozenset, result.grouped(result.words.tolist()))]
     for number, entry in enumerate(lexicon):
         ours = [chosen for chosen, n in zip(sets, result.label, strict=True) if n == number]

@@ -44,16 +44,20 @@ class BrownSource(Source):
     def __init__(self, path: str, tagset: Tagset) -> None:
         super().__init__(path, "conllu")
         # The size of the CoNLL-U is not known until it is made.
-        self.size, self._tagset = None, tagset
+        self.size = None
+        self._tagset = tagset
 
     def pieces(self) -> Iterator[Piece]:
         # Later messages give lines of the CoNLL-U, which are not those of the file.
-        name, offset, block = f"{self.name} (as CoNLL-U)", 0, bytearray()
+        name = f"{self.name} (as CoNLL-U)"
+        offset = 0
+        block = bytearray()
         for sentence in self._conllu():
             block += sentence.encode()
             if len(block) >= SHARD_BYTES:
                 yield Piece(name, CONLLU, offset, len(block), bytes(block))
-                offset, block = offset + len(block), bytearray()
+                offset = offset + len(block)
+                block = bytearray()
         if block or not offset:
             yield Piece(name, CONLLU, offset, len(block), bytes(block))
 
@@ -78,7 +82,8 @@ class BrownSource(Source):
             )
 
     def _sentences(self) -> Iterator[list[_Item]]:
-        sentence, ended = list[_Item](), False
+        sentence = list[_Item]()
+        ended = False
         for items in self._lines():
             for position, item in enumerate(items):
                 closes = item.boundary in (Boundary.END, Boundary.CLOSE)
@@ -91,7 +96,8 @@ class BrownSource(Source):
                 sentence.append(item)
             if self._tagset.lines_are_sentences or not items:
                 yield sentence
-                sentence, ended = [], False
+                sentence = []
+                ended = False
         yield sentence
 
     def _lines(self) -> Iterator[list[_Item]]:

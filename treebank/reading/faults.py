@@ -65,7 +65,8 @@ def _column_faults(tokens: Tokens) -> Iterator[Faults]:
     lines = tokens.lines
 
     def miscounted(_: dict[str, str], text: str) -> str:
-        found, expected = text.count("\t") + 1, len(lines.columns)
+        found = text.count("\t") + 1
+        expected = len(lines.columns)
         cause = f"expected {expected} tab-separated columns, found {found}"
         if found < expected <= len(text.split()):
             return f"{cause}; there are spaces where tabs belong"
@@ -83,7 +84,10 @@ def _empty_column(fields: dict[str, str], _: str) -> str:
 
 
 def _id_faults(tokens: Tokens) -> Iterator[Faults]:
-    ids, line, words, empties = tokens.ids, tokens.line, tokens.words, tokens.empties
+    ids = tokens.ids
+    line = tokens.line
+    words = tokens.words
+    empties = tokens.empties
     invalid = ids.are(Kind.INVALID) | ids.are(Kind.BLANK)
     yield Faults("invalid-word-id", line[invalid], "ID {id!r} is not like 7, 7-8 or 7.1")
 
@@ -103,7 +107,8 @@ def _id_faults(tokens: Tokens) -> Iterator[Faults]:
         "misplaced-empty-node", line[empties[misplaced]], "empty node {id} is out of sequence"
     )
 
-    lengths, first_lines = np.diff(starts), line[tokens.first]
+    lengths = np.diff(starts)
+    first_lines = line[tokens.first]
     has_invalid = np.isin(np.arange(len(lengths)), tokens.sentence[invalid])
     yield Faults(
         "empty-sentence", first_lines[(lengths == 0) & ~has_invalid], "a sentence with no words"
@@ -136,7 +141,8 @@ def _overlap_faults(tokens: Tokens) -> Iterator[Faults]:
 
 
 def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
-    lines, heads = tokens.lines, tokens.heads
+    lines = tokens.lines
+    heads = tokens.heads
     unknown = (tokens.head_rows == -2) & ~heads.are(Kind.BLANK)
     if unknown.any():
         # Such a sentence gets no further checks, so its missing heads are named now.
@@ -159,7 +165,8 @@ def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
             tokens.sentence.take(tokens.node_tokens)
         )
         deps = Deps.of(column, lengths)
-        owner, ehead = tokens.node_tokens.take(deps.node), deps.heads.take(deps.item)
+        owner = tokens.node_tokens.take(deps.node)
+        ehead = deps.heads.take(deps.item)
         unlabelled = (deps.labels.sizes == 0).take(deps.item)
         yield Faults("invalid-deps", tokens.flagged(owner[unlabelled]), _invalid_deps)
         unknown = (tokens.nodes.rows_of(tokens.sentence.take(owner), ehead) == -2) & ~unlabelled

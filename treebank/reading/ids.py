@@ -31,8 +31,10 @@ class Ids(NamedTuple):
     @classmethod
     def of(cls, spans: Spans) -> "Ids":
         # Nearly all are one or two digits, which arithmetic reads faster than a dictionary.
-        zero, sizes = np.uint8(ord("0")), spans.sizes
-        tens, units = spans.buffer.take(spans.start) - zero, spans.buffer.take(spans.end - 1) - zero
+        zero = np.uint8(ord("0"))
+        sizes = spans.sizes
+        tens = spans.buffer.take(spans.start) - zero
+        units = spans.buffer.take(spans.end - 1) - zero
         is_long = sizes == 2
         plain = (units < 10) & ((sizes == 1) | is_long & (tens > 0) & (tens < 10))
         major = (tens * np.uint8(10) * is_long + units).astype(np.int32)

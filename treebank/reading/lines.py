@@ -10,7 +10,8 @@ from arcwise.treebank.formats import BOM
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import PADDING, Spans
 
-_TAB, _LINE_FEED = 9, 10
+_TAB = 9
+_LINE_FEED = 10
 # Small enough to stay in the processor's cache.
 _BLOCK_BYTES = 1 << 18
 
@@ -22,8 +23,13 @@ class Lines:
     """
 
     def __init__(self, buffer: Ints, columns: tuple[str, ...]) -> None:
-        self.buffer, self.columns = buffer, columns
-        breaks, last_breaks, nuls, doubled, count = [], [], [], [], 0
+        self.buffer = buffer
+        self.columns = columns
+        breaks = []
+        last_breaks = []
+        nuls = []
+        doubled = []
+        count = 0
         # Block by block, so that each is fetched from memory once for all these questions.
         for start in range(0, len(buffer) - PADDING, _BLOCK_BYTES):
             block = buffer[start : min(start + _BLOCK_BYTES, len(buffer) - PADDING)]
@@ -31,14 +37,16 @@ class Lines:
             kinds = block.take(found)
             if kinds.min(initial=_TAB) < _TAB:
                 nuls.append(found[kinds == 0] + start)
-                found, kinds = found[kinds >= _TAB], kinds[kinds >= _TAB]
+                found = found[kinds >= _TAB]
+                kinds = kinds[kinds >= _TAB]
             breaks.append(np.add(found, start, dtype=np.int32, casting="unsafe"))
             last_breaks.append(where(kinds == _LINE_FEED) + count)
             count += len(found)
             tabs = buffer[start : start + _BLOCK_BYTES + 1] == _TAB
             if (pairs := tabs[1:] & tabs[:-1]).any():
                 doubled.append(where(pairs) + start)
-        self.breaks, last_break = np.concatenate(breaks), np.concatenate(last_breaks)
+        self.breaks = np.concatenate(breaks)
+        last_break = np.concatenate(last_breaks)
         self._nul_positions, self._doubled_tabs = (
             np.concatenate([NO_ROWS, *p]) for p in (nuls, doubled)
         )
@@ -85,7 +93,8 @@ class Lines:
 
     def field(self, column: str, lines: Ints) -> Spans:
         """One column of lines that have all their columns."""
-        position, first = self.columns.index(column), self.first_break.take(lines)
+        position = self.columns.index(column)
+        first = self.first_break.take(lines)
         if position:
             start = np.add(self.breaks[position - 1 :].take(first), 1, dtype=np.intp)
         else:

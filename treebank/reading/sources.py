@@ -48,7 +48,8 @@ class Source:
     def __init__(self, path: str, input_format: str | None = None) -> None:
         if input_format not in (None, *FORMATS):
             raise ArcwiseError(f"unknown format {input_format!r}: use one of {', '.join(FORMATS)}")
-        self.path, self.input_format = path, input_format
+        self.path = path
+        self.input_format = input_format
         self.name = "<stdin>" if path == STDIN else path
         self.decompressor = compression(path)
         self.is_file = path != STDIN and os.path.isfile(path)
@@ -120,7 +121,8 @@ class Source:
             yield Piece(self.name, self.columns, offset, len(data), data)
             if not data:
                 return
-            offset, rest = offset + len(data), tail[cut:]
+            offset = offset + len(data)
+            rest = tail[cut:]
 
     def _to_sentence_end(self, stream: IO[bytes]) -> tuple[bytes, int]:
         """Read on past the end of a sentence: the bytes, and where in them it ends."""
@@ -140,7 +142,8 @@ class Source:
 class TextSource(Source):
     def __init__(self, data: bytes, input_format: str | None = None) -> None:
         super().__init__(STDIN, input_format)
-        self.name, self._data = "<text>", data
+        self.name = "<text>"
+        self._data = data
 
     def _open(self) -> IO[bytes]:
         return io.BytesIO(self._data)
@@ -170,7 +173,8 @@ def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]
                 piece.offset or size + piece.size > SHARD_BYTES or piece.columns != batch[0].columns
             ):
                 yield batch, False
-                batch, size = [], 0
+                batch = []
+                size = 0
             batch.append(piece)
             size += piece.size
     if batch:

@@ -54,7 +54,8 @@ def read_structure(
     If `tolerant`, a sentence with mere blemishes stays in. If `is_sound`, no faults are looked for.
     """
     tokens = Tokens.of(lines)
-    first_line, last_line = tokens.line[tokens.first], tokens.line[tokens.last]
+    first_line = tokens.line[tokens.first]
+    last_line = tokens.line[tokens.last]
     comments, comment_block = _comments(lines, last_line, piece_offsets)
     np.minimum.at(first_line, comment_block, comments)
 
@@ -99,7 +100,8 @@ def _comments(lines: Lines, last_line: Ints, piece_offsets: Ints) -> tuple[Ints,
     comments = where(lines.is_comment)
     comments = comments[~lines.text.take(comments).starts_with(b"# global.columns")]
     block = np.searchsorted(last_line, comments)
-    comments, block = comments[block < len(last_line)], block[block < len(last_line)]
+    comments = comments[block < len(last_line)]
+    block = block[block < len(last_line)]
     pieces = np.searchsorted(
         piece_offsets, lines.offsets[[comments, last_line[block]],], side="right"
     )
@@ -115,7 +117,8 @@ def _blocks(faults: Faults, tokens: Tokens, last_line: Ints) -> Ints:
 
 
 def _described(faults: Faults, blocks: Ints, lines: Lines) -> list[Fault]:
-    described, most = [], limits.MALFORMED_LINES
+    described = []
+    most = limits.MALFORMED_LINES
     texts = lines.text.take(faults.lines[:most]).texts()
     for line, block, text in zip(
         faults.lines[:most].tolist(), blocks[:most].tolist(), texts, strict=True

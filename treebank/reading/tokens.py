@@ -26,10 +26,8 @@ class Deps(NamedTuple):
         distinct = distinct.packed()
         owner, items = distinct.split(b"|")
         texts, labels = items.partition(b":")
-        heads, first = (
-            Ids.of(texts.stripped()),
-            offsets(np.bincount(owner, minlength=len(distinct))),
-        )
+        heads = Ids.of(texts.stripped())
+        first = offsets(np.bincount(owner, minlength=len(distinct)))
         counts = np.where(distinct.stripped().equals(b"_"), 0, np.diff(first))
         if not counts.any():
             return cls(NO_ROWS, NO_ROWS, heads, labels)
@@ -73,7 +71,9 @@ class Tokens:
     """Lines that are neither blank nor comments. `block` numbers each one's sentence."""
 
     def __init__(self, lines: Lines, line: Ints, block: Ints) -> None:
-        self.lines, self.line, self.block = lines, line, block
+        self.lines = lines
+        self.line = line
+        self.block = block
         starts = run_starts(block)
         self.first = where(starts)
         self.sentence = np.cumsum(starts) - 1

@@ -29,7 +29,8 @@ def user_folder() -> str:
 
 class Cache:
     def __init__(self, folder: str, megabytes: int = DEFAULT_MEGABYTES) -> None:
-        self.folder, self.capacity = folder, megabytes << 20
+        self.folder = folder
+        self.capacity = megabytes << 20
         self._room: int | None = None
         self._lock = threading.Lock()
 

@@ -23,7 +23,8 @@ class Cluster(Threads):
 
     def __init__(self, address: str, jobs: int | None = None) -> None:
         super().__init__(jobs)
-        self._address, self._most = address, jobs
+        self._address = address
+        self._most = jobs
 
     def map(
         self, function: Callable[[Shard], Result], readers: Iterable[Reader]

@@ -28,7 +28,9 @@ class Corpus:
         cache: bool = True,
         jobs: int | None = None,
     ) -> None:
-        self.sources, self.skip_bad, self.workers = sources, skip_bad, Threads(jobs)
+        self.sources = sources
+        self.skip_bad = skip_bad
+        self.workers = Threads(jobs)
         # What comes down a pipe is unlikely to come again.
         self._cache = _user_cache() if cache and all(source.is_file for source in sources) else None
         self.skipped = self.bytes_read = 0
@@ -58,7 +60,8 @@ class Corpus:
         from arcwise.treebank.running.cluster import Cluster
 
         # The cache's folder is this machine's.
-        self.workers, self._cache = Cluster(address, jobs), None
+        self.workers = Cluster(address, jobs)
+        self._cache = None
 
     def map(self, function: Callable[[Shard], Result]) -> Iterator[Result]:
         """The function's result for each shard, in order, using all the cores."""
@@ -88,7 +91,8 @@ def _checked(
 def refuse_faults(shard: Shard, code: str | None = None) -> None:
     for fault in (fault for fault in shard.faults if code in (None, fault.code)):
         line = np.array([fault.line])
-        file, number = shard.origins.files(line).texts()[0], shard.origins.line_numbers(line)[0]
+        file = shard.origins.files(line).texts()[0]
+        number = shard.origins.line_numbers(line)[0]
         raise ReadError(file, int(number), fault.cause)
 
 

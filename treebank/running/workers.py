@@ -61,7 +61,8 @@ class Processes(Threads):
     ) -> Iterator[Result]:
         from concurrent.futures import BrokenExecutor
 
-        pool, self._pool = self._pool, None
+        pool = self._pool
+        self._pool = None
         if pool is None:
             yield from super().map(function, readers)
             return
@@ -98,7 +99,8 @@ def _keep_freed_memory() -> None:
     """Or glibc hands each shard's memory back, and the next shard pays to fault it in again."""
     import ctypes
 
-    m_trim_threshold, m_mmap_threshold = -1, -3
+    m_trim_threshold = -1
+    m_mmap_threshold = -3
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(m_trim_threshold, 256 << 20)
         mallopt(m_mmap_threshold, 32 << 20)
@@ -107,7 +109,9 @@ def _keep_freed_memory() -> None:
 def _work(
     function: Callable[[Shard], Result], ring: Sequence[Any] | None, task: tuple[int, Reader]
 ) -> Result:
-    ring, (number, read), end = ring or _inherited, task, None
+    ring = ring or _inherited
+    (number, read) = task
+    end = None
     try:
         shard = read()
         end = shard.origins.follow(ring[number % len(ring)].get() if number else None)

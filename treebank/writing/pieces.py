@@ -11,7 +11,8 @@ from arcwise.treebank.writing.replacing import Replacements, version_on_disk
 
 def as_one_stream(pieces: Iterable[Piece]) -> Iterator[bytes]:
     """One file's bytes exactly. Between files, a blank line is made sure of."""
-    previous, tail = None, b""
+    previous = None
+    tail = b""
     for piece in pieces:
         data = piece.data or b""
         if previous and piece.file != previous.file:
@@ -20,7 +21,8 @@ def as_one_stream(pieces: Iterable[Piece]) -> Iterator[bytes]:
             data = b"\n" * max(0, 2 - ending.count(b"\n")) * bool(tail.strip()) + data.removeprefix(
                 BOM
             )
-        previous, tail = piece, (tail + data[-200:])[-200:]
+        previous = piece
+        tail = (tail + data[-200:])[-200:]
         yield data
 
 

@@ -39,7 +39,8 @@ def recast(shard: Shard, target: Target) -> bytes:
 
 def _comments(shard: Shard) -> Ints:
     """Those of the sentences, and those that end a file."""
-    structure, lines = shard.structure, shard.lines
+    structure = shard.structure
+    lines = shard.lines
     comments = where(lines.is_comment)
     comments = comments[~lines.text.take(comments).starts_with(b"# global.columns")]
     begun = np.searchsorted(structure.block_first_line, comments, side="right")
@@ -86,11 +87,13 @@ def _error(shard: Shard, line: int, cause: str) -> ReadError:
 
 def _written(shard: Shard, target: Target, tokens: Ints, comments: Ints) -> bytes:
     """Every cell, comment and blank line is a span of one buffer, so one gather writes them all."""
-    structure, lengths = shard.structure, shard.graph.sentence_lengths
+    structure = shard.structure
+    lengths = shard.graph.sentence_lengths
     numbers = (f"{number}\n" for number in range(1, int(lengths.max(initial=0)) + 1))
     # Row 0 is _, and row n is the number n.
     spare = Spans.of_lines("".join(["_\n", *numbers]).encode())
-    buffer, shift = np.append(shard.buffer, spare.buffer), len(shard.buffer)
+    buffer = np.append(shard.buffer, spare.buffer)
+    shift = len(shard.buffer)
     spare = Spans(buffer, spare.start + shift, spare.end + shift)
 
     def cells(column: str) -> Spans:

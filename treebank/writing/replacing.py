@@ -67,7 +67,8 @@ class Replacements:
             draft = self._drafts[path] = os.path.join(
                 folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp"
             )
-            mode, codec = stat.S_IMODE(old.st_mode) if old else 0o666, compression(path)
+            mode = stat.S_IMODE(old.st_mode) if old else 0o666
+            codec = compression(path)
             with open(draft, "xb", opener=lambda file, flags: os.open(file, flags, mode)) as file:
                 with _compressing(codec, file) as stream:
                     yield stream
