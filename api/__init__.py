@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from arcwise.matches import Match as Match
     from arcwise.matches import Matches as Matches
     from arcwise.query.frequencies import Frequencies as Frequencies
-    from arcwise.repair.engine import RepairError as RepairError
+    from arcwise.repair.editor import RepairError as RepairError
     from arcwise.sentence import Sentence as Sentence
     from arcwise.sentence import Word as Word
     from arcwise.treebank.errors import ArcwiseError as ArcwiseError
@@ -60,7 +60,7 @@ _HOMES = {
     "query.frequencies": ("Frequencies",),
     "check.findings": ("Finding",),
     "logic.language.ruleset": ("Rules",),
-    "repair.engine": ("RepairError",),
+    "repair.editor": ("RepairError",),
     "compare.scoring": ("Scores",),
     "sentence": ("Sentence", "Word"),
     "treebank.errors": ("ArcwiseError", "ArcwiseWarning", "LimitError", "ReadError"),

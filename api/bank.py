@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from arcwise.compare.scoring import Scores
-from arcwise.compare.words import Words
+from arcwise.compare.words import TAG_COLUMNS, Words
 from arcwise.display.text import counted
 from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.matches import Matches
@@ -161,7 +161,7 @@ class Treebank:
 
     @lazy
     def words(self) -> Words:
-        return Words.joined(in_parallel(Words.of, self.shards))
+        return Words.joined(in_parallel(partial(Words.of, keys=TAG_COLUMNS), self.shards))
 
     def pieces(self) -> Iterator[Piece]:
         return (piece for shard in self.shards for piece in shard.spliced({}))

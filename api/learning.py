@@ -11,8 +11,8 @@ from arcwise.models.labeller import Labeller as Labeller
 from arcwise.models.rule_learning import validation
 from arcwise.models.rule_learning.validation import Learned as Learned
 from arcwise.models.voting import Ensemble
-from arcwise.repair.arcs import Progress, unwatched
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.running.parallel import in_parallel
 
 
@@ -21,7 +21,7 @@ def learn(
     parsed: Treebank,
     *,
     folds: int = validation.FOLDS,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Learned:
     """Repairs for a parser's errors, which `Treebank.repair` takes as the result's `rules`."""
     return validation.learn(gold.words, parsed.shards, folds, progress)
@@ -33,7 +33,7 @@ def train_labeller(
     features: Sequence[str] = (),
     templates: FilePath | None = None,
     epochs: int = mira.EPOCHS,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Labeller:
     """`features` are formulas, and `templates` is a file to use instead of the shipped one."""
     return mira.train(
@@ -57,7 +57,7 @@ def combine(
     weights: Sequence[float] | None = None,
     gold: Treebank | None = None,
     projective: bool = False,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Treebank:
     """The first parse, with the arcs that win the vote. `gold` weighs each parse by its LAS."""
     if weights is not None and gold is not None:

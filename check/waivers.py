@@ -1,15 +1,21 @@
 """Comments that exempt a sentence from a check: `# arcwise-ignore = rule, rule (reason)`."""
 
 import re
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from arcwise.treebank.arrays import where
+import numpy as np
+
+from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.shard import Shard
 
-KEY = "arcwise-ignore"
+_KEY = "arcwise-ignore"
+_START_OF_REASON = re.compile(r"[(#:]|\s--")
 
 
 class Waiver(NamedTuple):
+    """One rule that one comment names. Lines and sentences count from 0 within the shard."""
+
     line: int
     sentence: int
     rule: str
@@ -17,15 +23,21 @@ class Waiver(NamedTuple):
 
 def waivers(shard: Shard) -> list[Waiver]:
     items = shard.attributes.items("sent")
-    comments = where(
-        items.keys.having(items.keys.vocabulary.accepting(frozenset(), frozenset([KEY])))
-    )
+    # People write a colon for the equals sign too, which makes the key look like a subtype.
+    is_waiver = items.keys.vocabulary.accepting(frozenset(), families=frozenset([_KEY]))
+    comments = where(items.keys.having(is_waiver))
     lines = shard.structure.comment_line[comments]
-    places = lines.tolist(), items.owner[comments].tolist()
-    # People write a colon for the equals sign too.
-    texts = (text.partition(KEY)[2].lstrip(" \t=:") for text in shard.line_spans(lines).texts())
-    return [
-        Waiver(line, sentence, rule)
-        for line, sentence, text in zip(*places, texts, strict=True)
-        for rule in re.findall(r"[^\s,]+", re.split(r"[(#:]|\s--", text)[0]) or [""]
-    ]
+    found = []
+    for line, sentence, comment in zip(
+        lines.tolist(), items.owner[comments].tolist(), shard.line_spans(lines).texts(), strict=True
+    ):
+        value = comment.partition(_KEY)[2].lstrip(" \t=:")
+        names = re.findall(r"[^\s,]+", _START_OF_REASON.split(value)[0])
+        # A waiver with no name is kept, so that it is reported as useless.
+        found += [Waiver(line, sentence, name) for name in names or [""]]
+    return found
+
+
+def waived_sentences(found: Iterable[Waiver], rules: Collection[str]) -> Ints:
+    """The sentences that waive any of these rules."""
+    return np.array([waiver.sentence for waiver in found if waiver.rule in rules], np.intp)

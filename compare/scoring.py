@@ -7,17 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.compare.alignment import CharacterSpans, align
-from arcwise.compare.words import NO_HEAD, ROOT, Words, comparable, main_types
+from arcwise.compare.bootstrap import Difference, paired_bootstrap
+from arcwise.compare.gold_arcs import GoldArcs
+from arcwise.compare.words import Words, shared_codes, without_subtypes
 from arcwise.query.tally import tally
+from arcwise.treebank import defaults
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, where
-from arcwise.treebank.column import Column
+from arcwise.treebank.column import ABSENT, Column
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.lazy import lazy
 from arcwise.treebank.universal import CONTENT, FEATURES, FUNCTIONAL
+
+_OVER_CONTENT_WORDS = ("CLAS", "MLAS", "BLEX")
 
 
 class Score(NamedTuple):
-    """Counts; the properties are percentages."""
+    """Counts of words, tokens or sentences. The properties are percentages."""
 
     correct: int
     gold: int
@@ -36,39 +40,61 @@ class Score(NamedTuple):
         return 100 * (2 * self.correct / (self.gold + self.system or 1))
 
 
-class Difference(NamedTuple):
-    """One system's F1 less another's, its 95% interval, and the two-sided p-value."""
+class Confusion(NamedTuple):
+    """How many wrong words have this relation in the gold and that one in the system."""
 
-    points: float
-    low: float
-    high: float
-    p: float
+    gold: str
+    system: str
+    same_head: bool
+    words: int
+
+
+class _Counted(NamedTuple):
+    """What one measure counts: the pairs that are right, and the words of either side."""
+
+    right_pairs: Mask
+    gold_words: Mask
+    system_words: Mask
 
 
 class Scores(Mapping[str, float]):
-    """F1 percentages by name. `counts[name]` has precision and recall too."""
+    """A system's F1, as a percentage, by the name of the measure.
+
+    Attributes:
+        counts: For each measure, `correct`, `gold`, `system`, `precision`, `recall` and `f1`.
+
+    >>> gold = arcwise.load("examples/english.conllu")
+    >>> parsed = arcwise.Treebank.from_text(gold.to_conllu().replace("\\tobl\\t", "\\tnmod\\t"))
+    >>> scores = gold.score(parsed)
+    >>> scores["UAS"], scores["LAS"], scores.counts["LAS"].correct
+    (100.0, 97.5, 117)
+    """
 
     def __init__(self, gold: Words, system: Words, chosen: Mask | None = None) -> None:
-        """With `chosen`, only those gold words count, and the system's that pair with them."""
-        if not len(gold.head):
+        # With `chosen`, only those gold words count, and the system's that pair with them.
+        if not gold.size:
             raise ArcwiseError("the gold treebank has no words")
         if chosen is not None and not chosen.any():
             raise ArcwiseError("the formula holds at no gold word, so there is nothing to score")
         self._gold = gold
         self._system = system
-        self._alignment = pairs = align(gold, system)
-        self._relations = main_types(gold.text["deprel"]), main_types(system.text["deprel"])
-        self._right = self._judge()
-        self._in_gold = np.ones(len(gold.head), bool) if chosen is None else chosen
-        self._in_pairs = self._in_gold.take(pairs.gold)
-        self._in_system = (
-            np.ones(len(system.head), bool)
-            if chosen is None
-            else marked(pairs.system[self._in_pairs], len(system.head))
-        )
-        self.counts = self._segmentation() if chosen is None else {}
+        self._pairs = align(gold, system)
+        self._gold_types = without_subtypes(gold.text["deprel"])
+        self._system_types = without_subtypes(system.text["deprel"])
+        self._right = self._right_pairs()
+
+        self.counts: dict[str, Score] = {}
+        if chosen is None:
+            self._gold_chosen: Mask = np.ones(gold.size, bool)
+            self._system_chosen: Mask = np.ones(system.size, bool)
+            self.counts |= self._segmentation()
+        else:
+            self._gold_chosen = chosen
+            partners = self._pairs.system[chosen.take(self._pairs.gold)]
+            self._system_chosen = marked(partners, system.size)
         for name in self._right:
-            self.counts[name] = Score(*(int(np.count_nonzero(mask)) for mask in self._masks(name)))
+            sizes = (int(np.count_nonzero(mask)) for mask in self._counted(name))
+            self.counts[name] = Score(*sizes)
 
     def __getitem__(self, name: str) -> float:
         return self.counts[name].f1
@@ -80,47 +106,88 @@ class Scores(Mapping[str, float]):
         return len(self.counts)
 
     def __repr__(self) -> str:
-        return (
-            f"<Scores: {', '.join(f'{name} {self[name]:.2f}' for name in ('UAS', 'LAS', 'CLAS'))}>"
+        figures = (f"{name} {self[name]:.2f}" for name in ("UAS", "LAS", "CLAS"))
+        return f"<Scores: {', '.join(figures)}>"
+
+    def by_relation(self) -> dict[str, Score]:
+        """LAS for each relation without its subtypes, commonest first.
+
+        >>> gold = arcwise.load("examples/english.conllu")
+        >>> gold.score(gold).by_relation()["punct"]
+        Score(correct=19, gold=19, system=19)
+        """
+        counted = self._counted("LAS")
+        correct = _count_types(self._gold_types, self._pairs.gold[counted.right_pairs])
+        in_gold = _count_types(self._gold_types, where(counted.gold_words))
+        in_system = _count_types(self._system_types, where(counted.system_words))
+        names = sorted(in_gold | in_system, key=lambda name: (-in_gold[name], name))
+        return {name: Score(correct[name], in_gold[name], in_system[name]) for name in names}
+
+    def confusions(self, most: int = defaults.CONFUSIONS) -> list[Confusion]:
+        """The commonest errors: both relations, whether the head was right, and how often.
+
+        Args:
+            most: How many kinds of error to list.
+
+        >>> gold = arcwise.load("examples/english.conllu")
+        >>> text = gold.to_conllu().replace("\\tobl\\t", "\\tnmod\\t")
+        >>> gold.score(arcwise.Treebank.from_text(text)).confusions()
+        [Confusion(gold='obl', system='nmod', same_head=True, words=3)]
+        """
+        pairs = self._pairs
+        wrong = where(~self._right["LAS"] & self._gold_chosen.take(pairs.gold))
+        has_right_head = self._right["UAS"].take(wrong).astype(np.intp)
+        counts = tally(
+            [
+                self._gold_types.take(pairs.gold[wrong]),
+                self._system_types.take(pairs.system[wrong]),
+                Column.of_texts(["no", "yes"]).take(has_right_head),
+            ]
         )
+        confusions = [
+            Confusion(gold or ABSENT, system or ABSENT, same_head == "yes", count)
+            for (gold, system, same_head), count in counts.items()
+        ]
+        return sorted(confusions, key=lambda confusion: (-confusion.words, confusion))[:most]
 
-    def _agree(self, gold: Column, system: Column) -> Mask:
-        ours, theirs = comparable(gold, system)
-        agree: Mask = ours.take(self._alignment.gold) == theirs.take(self._alignment.system)
-        return agree
+    def against(
+        self,
+        other: "Scores",
+        name: str = "LAS",
+        samples: int = defaults.BOOTSTRAP_SAMPLES,
+        seed: int = defaults.BOOTSTRAP_SEED,
+    ) -> Difference:
+        """This system's F1 less another's, with its 95% interval and p, by a paired bootstrap.
 
-    def _judge(self) -> dict[str, Mask]:
+        Args:
+            other: Another system's scores against the same gold.
+            name: The measure.
+            samples: How many times the gold sentences are drawn anew.
+            seed: Makes the drawing repeatable.
+
+        >>> gold = arcwise.load("examples/english.conllu")
+        >>> text = gold.to_conllu().replace("\\tobl\\t", "\\tnmod\\t")
+        >>> gold.score(gold).against(gold.score(arcwise.Treebank.from_text(text))).points
+        2.5
+        """
+        return paired_bootstrap(self._by_sentence(name), other._by_sentence(name), samples, seed)
+
+    def _right_pairs(self) -> dict[str, Mask]:
         """For each measure, which pairs of words are right."""
-        gold = self._gold
-        system = self._system
-        pairs = self._alignment
-        upos, xpos, lemma = (
-            self._agree(gold.text[key], system.text[key]) for key in ("upos", "xpos", "lemma")
-        )
-        lemma |= (gold.text["lemma"].equal_to("_") | (gold.text["lemma"].codes == 0)).take(
-            pairs.gold
-        )
-        feats = self._agree(_universal(gold.text["feats"]), _universal(system.text["feats"]))
-        # The last two places answer for the heads NO_HEAD and ROOT.
-        gold_row = np.full(len(system.head) + 2, NO_HEAD - 1)
-        gold_row[pairs.system] = pairs.gold
-        gold_row[ROOT] = ROOT
-        attached = gold_row.take(system.head.take(pairs.system)) == gold.head.take(pairs.gold)
-        labelled = attached & self._agree(*self._relations)
+        gold = self._gold.text
+        system = self._system.text
+        pairs = self._pairs
+        upos = self._agree(gold["upos"], system["upos"])
+        xpos = self._agree(gold["xpos"], system["xpos"])
+        feats = self._agree(_universal(gold["feats"]), _universal(system["feats"]))
+        # Where the gold has no lemma, any lemma is right.
+        lacks_lemma = gold["lemma"].equal_to(ABSENT) | (gold["lemma"].codes == 0)
+        lemma = self._agree(gold["lemma"], system["lemma"]) | lacks_lemma.take(pairs.gold)
 
-        def function_words(words: Words, rows: Ints) -> Ints:
-            return np.bincount(words.head.take(rows) + 2, minlength=len(words.head) + 2)[2:]
-
-        ours, theirs = (
-            relations.having(relations.vocabulary.accepting(FUNCTIONAL))
-            for relations in self._relations
-        )
-        shared = function_words(
-            gold, pairs.gold[labelled & upos & feats & ours.take(pairs.gold)]
-        ).take(pairs.gold)
-        same_children = (function_words(gold, where(ours)).take(pairs.gold) == shared) & (
-            function_words(system, where(theirs)).take(pairs.system) == shared
-        )
+        arcs = GoldArcs.of_alignment(self._gold, self._system, pairs)
+        attached = arcs.has_right_head(self._system.head).take(pairs.system)
+        labelled = arcs.is_right(self._system.head, system["deprel"]).take(pairs.system)
+        analysed = labelled & upos & feats
         return {
             "Words": np.ones(len(pairs.gold), bool),
             "UPOS": upos,
@@ -131,122 +198,91 @@ class Scores(Mapping[str, float]):
             "UAS": attached,
             "LAS": labelled,
             "CLAS": labelled,
-            "MLAS": labelled & upos & feats & same_children,
+            "MLAS": analysed & self._same_function_words(analysed),
             "BLEX": labelled & lemma,
         }
 
-    def _masks(self, name: str) -> tuple[Mask, Mask, Mask]:
-        """The right pairs, and the gold and system words that count."""
-        gold = self._in_gold
-        system = self._in_system
-        if name in ("CLAS", "MLAS", "BLEX"):
-            ours, theirs = self._content
-            gold = gold & ours
-            system = system & theirs
-        return self._right[name] & gold.take(self._alignment.gold), gold, system
+    def _agree(self, gold: Column, system: Column) -> Mask:
+        gold_codes, system_codes = shared_codes(gold, system)
+        agree: Mask = gold_codes.take(self._pairs.gold) == system_codes.take(self._pairs.system)
+        return agree
 
-    @lazy
-    def _content(self) -> list[Mask]:
-        return [
-            relations.having(relations.vocabulary.accepting(CONTENT))
-            for relations in self._relations
-        ]
+    def _same_function_words(self, analysed: Mask) -> Mask:
+        """For each pair, whether all the function words below it, on both sides, are `analysed`."""
+        pairs = self._pairs
+        in_gold = _has_type(self._gold_types, FUNCTIONAL)
+        in_system = _has_type(self._system_types, FUNCTIONAL)
+        right_ones = pairs.gold[analysed & in_gold.take(pairs.gold)]
+        right = _count_dependents(self._gold, right_ones).take(pairs.gold)
+        gold = _count_dependents(self._gold, where(in_gold)).take(pairs.gold)
+        system = _count_dependents(self._system, where(in_system)).take(pairs.system)
+        same: Mask = (gold == right) & (system == right)
+        return same
+
+    def _counted(self, name: str) -> _Counted:
+        gold = self._gold_chosen
+        system = self._system_chosen
+        if name in _OVER_CONTENT_WORDS:
+            gold = gold & _has_type(self._gold_types, CONTENT)
+            system = system & _has_type(self._system_types, CONTENT)
+        return _Counted(self._right[name] & gold.take(self._pairs.gold), gold, system)
 
     def _segmentation(self) -> dict[str, Score]:
-        def packed(spans: CharacterSpans, first: Ints, last: Ints) -> Ints:
-            keys: Ints = spans.start.take(first) << 32 | spans.end.take(last)
-            return keys
-
-        tokens = []
-        sentences = []
-        for words, spans in zip((self._gold, self._system), self._alignment[2:], strict=True):
-            bounds = offsets(words.sentence_lengths)
-            firsts = where(words.opens_token)
-            tokens.append(packed(spans, firsts, firsts))
-            sentences.append(packed(spans, bounds[:-1], bounds[1:] - 1))
-        return {
-            name: Score(
-                len(np.intersect1d(ours, theirs, assume_unique=True)), len(ours), len(theirs)
-            )
-            for name, (ours, theirs) in (("Tokens", tokens), ("Sentences", sentences))
-        }
-
-    def by_relation(self) -> dict[str, Score]:
-        """LAS for each relation, commonest first."""
-        (ours, theirs) = self._relations
-        (right, gold, system) = self._masks("LAS")
-        parts = (
-            ours.take(self._alignment.gold[right]),
-            ours.take(where(gold)),
-            theirs.take(where(system)),
-        )
-        counts = [
-            Counter({group[0] or "_": n for group, n in tally([part]).items()}) for part in parts
-        ]
-        names = sorted(counts[1] | counts[2], key=lambda name: (-counts[1][name], name))
-        return {name: Score(*(count[name] for count in counts)) for name in names}
-
-    def confusions(self, most: int = 10) -> list[tuple[str, str, bool, int]]:
-        """The commonest errors: gold relation, system's relation, whether the head was right,
-        count.
-        """
-        pairs = self._alignment
-        wrong = where(~self._right["LAS"] & self._in_pairs)
-        heads = Column.of_texts(["no", "yes"]).take(self._right["UAS"].take(wrong).astype(np.intp))
-        counts = tally(
-            [
-                self._relations[0].take(pairs.gold[wrong]),
-                self._relations[1].take(pairs.system[wrong]),
-                heads,
-            ]
-        )
-        rows = (
-            (gold or "_", system or "_", head == "yes", n)
-            for (gold, system, head), n in counts.items()
-        )
-        return sorted(rows, key=lambda row: (-row[3], row))[:most]
+        gold = _segments(self._gold, self._pairs.gold_spans)
+        system = _segments(self._system, self._pairs.system_spans)
+        scores = {}
+        for name in gold:
+            shared = np.intersect1d(gold[name], system[name], assume_unique=True)
+            scores[name] = Score(len(shared), len(gold[name]), len(system[name]))
+        return scores
 
     def _by_sentence(self, name: str) -> Ints:
         """For each gold sentence: twice the right words, and the gold and system words together."""
-        pairs = self._alignment
+        pairs = self._pairs
+        counted = self._counted(name)
         sentence = self._gold.sentence
-        right, gold, system = self._masks(name)
-        covering = (
-            np.searchsorted(pairs.gold_spans.start, pairs.system_spans.start[system], "right") - 1
-        )
-        counts = (
-            np.bincount(sentence[rows], minlength=sentence[-1] + 1)
-            for rows in (pairs.gold[right], gold, covering)
-        )
-        correct, ours, theirs = counts
-        return np.stack([2 * correct, ours + theirs], 1)
 
-    def against(
-        self, other: "Scores", name: str = "LAS", samples: int = 1000, seed: int = 0
-    ) -> Difference:
-        """A paired bootstrap: both systems are scored on the same resamplings of the gold
-        sentences.
-        """
-        counts = np.hstack([self._by_sentence(name), other._by_sentence(name)]).astype(float)
-        generator = np.random.default_rng(seed)
-        size = len(counts)
-        drawn = (
-            np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(samples)
-        )
-        totals = np.array([times @ counts for times in drawn])
-        f1 = 100 * totals[:, ::2] / np.maximum(totals[:, 1::2], 1)
-        differences = f1[:, 0] - f1[:, 1]
-        rarer = min(np.count_nonzero(differences <= 0), np.count_nonzero(differences >= 0))
-        low, high = np.percentile(differences, [2.5, 97.5]).tolist()
-        return Difference(
-            self[name] - other[name], low, high, min(1.0, 2 * (int(rarer) + 1) / (samples + 1))
-        )
+        def per_sentence(gold_rows: Ints | Mask) -> Ints:
+            return np.bincount(sentence[gold_rows], minlength=sentence[-1] + 1)
+
+        # A system's word counts in the sentence of the gold word that covers its first character.
+        system_starts = pairs.system_spans.start[counted.system_words]
+        covering = np.searchsorted(pairs.gold_spans.start, system_starts, "right") - 1
+        correct = per_sentence(pairs.gold[counted.right_pairs])
+        both_sides = per_sentence(counted.gold_words) + per_sentence(covering)
+        return np.stack([2 * correct, both_sides], 1)
+
+
+def _segments(words: Words, spans: CharacterSpans) -> dict[str, Ints]:
+    """The start and the end of each token and of each sentence, packed into one number."""
+    first_words = where(words.opens_token)
+    bounds = offsets(words.sentence_lengths)
+    return {
+        "Tokens": spans.start.take(first_words) << 32 | spans.end.take(first_words),
+        "Sentences": spans.start.take(bounds[:-1]) << 32 | spans.end.take(bounds[1:] - 1),
+    }
+
+
+def _has_type(types: Column, wanted: frozenset[str]) -> Mask:
+    return types.having(types.vocabulary.accepting(wanted))
+
+
+def _count_types(types: Column, rows: Ints) -> Counter[str]:
+    counts = tally([types.take(rows)])
+    return Counter({name or ABSENT: count for (name,), count in counts.items()})
+
+
+def _count_dependents(words: Words, rows: Ints) -> Ints:
+    """For each word, how many of these rows hang from it."""
+    heads = words.head.take(rows)
+    return np.bincount(heads[heads >= 0], minlength=words.size)
 
 
 def _universal(feats: Column) -> Column:
+    """FEATS with only the features that the shared task scored, in a fixed order."""
+
     def kept(value: str) -> str:
-        return "|".join(
-            sorted(item for item in value.split("|") if item.partition("=")[0] in FEATURES)
-        )
+        items = (item for item in value.split("|") if item.partition("=")[0] in FEATURES)
+        return "|".join(sorted(items))
 
     return feats.mapped(map(kept, feats.vocabulary.values))

@@ -12,7 +12,16 @@ from xxhash import xxh3_64_intdigest
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.models.templates import COLUMNS, HEAD, Function, Template
 from arcwise.query.hits import Query
-from arcwise.treebank.arrays import Ints, mixed, offsets, run_starts, spread, stable_order, where
+from arcwise.treebank.arrays import (
+    Ints,
+    mixed,
+    offsets,
+    ranks_in_runs,
+    run_starts,
+    spread,
+    stable_order,
+    where,
+)
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
@@ -70,7 +79,7 @@ class Features:
         owner, codes = np.divmod(pairs[run_starts(pairs)], len(distinct))
         keys = np.broadcast_to(keys, self._graph.word_count).take(owner)
         keys = _joined(keys, distinct.take(codes)) * _ODD
-        rank = _ranks(owner)
+        rank = ranks_in_runs(owner)
         for number in range(_MOST_VALUES):
             chosen = where(rank == number)
             yield owner.take(chosen), keys.take(chosen)
@@ -81,7 +90,7 @@ class Features:
         (children, _) = self._children
         wave = np.zeros(self._graph.size, np.intp)
         jump = self._head
-        wave[children] = _ranks(self._head.take(children)) + 1
+        wave[children] = ranks_in_runs(self._head.take(children)) + 1
         while jump.min() < nowhere:
             wave = wave + wave.take(jump)
             jump = jump.take(jump)
@@ -191,10 +200,3 @@ def _joined(key: Ints, value: Ints) -> Ints:
 
 def _numbers(values: Ints) -> Ints:
     return mixed((values.astype(np.int64) + 2).astype(np.uint64))
-
-
-def _ranks(owner: Ints) -> Ints:
-    """Each item's number within its run."""
-    places = np.arange(len(owner))
-    ranks: Ints = places - np.maximum.accumulate(places * run_starts(owner))
-    return ranks

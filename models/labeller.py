@@ -11,7 +11,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from arcwise.compare.words import NO_HEAD
 from arcwise.models.features import Features, hashed
 from arcwise.models.templates import expanded, feature_query, reads_labels
 from arcwise.repair.arcs import with_arcs
@@ -21,6 +20,7 @@ from arcwise.treebank.arrays import Ints, Mask, offsets, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.structure import NO_HEAD
 from arcwise.treebank.reading.text_files import read_versioned
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.writing.replacing import replacing

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arcwise.compare.words import NO_HEAD
 from arcwise.models.features import Features, hashed
 from arcwise.models.labeller import MARGIN, Labeller
 from arcwise.models.templates import (
@@ -14,10 +13,11 @@ from arcwise.models.templates import (
     feature_query,
     read_templates,
 )
-from arcwise.repair.arcs import Progress, unwatched
 from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, where
 from arcwise.treebank.column import stacked
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.reading.structure import NO_HEAD
+from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 
 EPOCHS = 8
@@ -32,7 +32,7 @@ def train(
     formulas: Sequence[str] = (),
     templates: str | None = None,
     epochs: int | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Labeller:
     """Learns from the words that have a head and a relation. `templates` names a file."""
     lines = read_templates(templates or DEFAULT_TEMPLATES)

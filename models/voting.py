@@ -3,19 +3,21 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
-from arcwise.compare.words import NO_HEAD, ROOT, Words, comparable, main_types
+from arcwise.compare.gold_arcs import GoldArcs
+from arcwise.compare.words import Words, require_same_words, without_subtypes
 from arcwise.models.decoders import projective_tree, spanning_tree
-from arcwise.repair.arcs import Progress, unwatched, with_arcs
+from arcwise.repair.arcs import with_arcs
 from arcwise.repair.outcome import Outcome
-from arcwise.treebank.arrays import Floats, Ints, Mask, offsets, spread, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import Column, stacked
 from arcwise.treebank.errors import ArcwiseError, LimitError
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
+from arcwise.treebank.reading.structure import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 
 # The projective decoder's time is cubic in a sentence's length.
@@ -30,30 +32,16 @@ class Ensemble:
         if len(parses) < 2:
             raise ArcwiseError("combining takes two parses or more")
         for other in parses[1:]:
-            _require_same_words(parses[0], other)
-        self._first = parses[0]
+            require_same_words(parses[0], other)
+        self._parses = parses
         self._heads = np.stack([parse.head for parse in parses])
         self._relations = stacked([parse.text["deprel"] for parse in parses])
 
     def accuracies(self, gold: Words) -> list[float]:
         """Each parse's LAS, from 0 to 1, on those of its sentences that the gold has too."""
-        gold_forms, forms = comparable(gold.text["form"], self._first.text["form"])
-        known = dict(_sentences(gold_forms, gold))
-        shared = [
-            (start, known[key], len(key))
-            for key, start in _sentences(forms, self._first)
-            if key in known
-        ]
-        if not shared:
-            raise ArcwiseError("the gold treebank has none of the parsed sentences")
-        starts, gold_starts, lengths = np.array(shared).T
-        rows = spread(starts, lengths)[1]
-        gold_rows = spread(gold_starts, lengths)[1]
-        heads = gold.head.take(gold_rows)
-        wanted, given = comparable(main_types(gold.text["deprel"]), main_types(self._relations))
-        right = self._heads[:, rows] == np.where(heads < 0, heads, heads + rows - gold_rows)
-        right &= given.reshape(self._heads.shape)[:, rows] == wanted.take(gold_rows)
-        return [round(accuracy, 4) for accuracy in right.mean(1).tolist()]
+        arcs, rows = GoldArcs.of_shared_sentences(gold, self._parses[0])
+        right = (arcs.is_right(parse.head, parse.text["deprel"]) for parse in self._parses)
+        return [round(float(words.take(rows).mean()), 4) for words in right]
 
     def outcomes(
         self,
@@ -62,7 +50,7 @@ class Ensemble:
         *,
         projective: bool = False,
         detailed: bool = False,
-        progress: Progress = unwatched,
+        progress: Progress = no_progress,
     ) -> Iterator[Outcome]:
         """The first parse's shards, with the winning heads and relations."""
         votes = self._votes(weights)
@@ -75,7 +63,7 @@ class Ensemble:
             relations = self._winning_relations(rows, heads, head, votes)
             yield with_arcs(shard, "combine", head, relations, detailed=detailed)
             start += len(rows)
-            progress(start, len(self._first.head))
+            progress(start, self._parses[0].size)
 
     def _votes(self, weights: Sequence[float] | None) -> Floats:
         count = len(self._heads)
@@ -92,13 +80,13 @@ class Ensemble:
         cells = rows + self._heads.shape[1] * np.arange(len(heads))[:, None]
         relations = self._relations.take(cells)
         voters = heads == head
-        voters |= ~voters.any(0) & ((heads == ROOT) == (head == ROOT))
+        voters |= ~voters.any(0) & ((heads == ROOT_HEAD) == (head == ROOT_HEAD))
         has_voter = voters.any(0)
         voters &= relations.codes != 0
-        types = main_types(relations).codes
+        types = without_subtypes(relations).codes
         voters &= types == _winners(types, voters, votes)
         values = [None, *relations.vocabulary.values[1:], "root", "dep"]
-        unproposed = np.where(head == ROOT, len(values) - 2, len(values) - 1)
+        unproposed = np.where(head == ROOT_HEAD, len(values) - 2, len(values) - 1)
         codes = np.where(has_voter, _winners(relations.codes, voters, votes), unproposed)
         return Column.of_texts(values).take(codes)
 
@@ -132,31 +120,7 @@ def _tree(shard: Shard, heads: Ints, votes: Floats, projective: bool) -> Ints:
         for vote, proposed in zip(votes.tolist(), heads[:, start:stop].tolist(), strict=True):
             for scores, row in zip(arcs, proposed, strict=True):
                 if row != NO_HEAD:
-                    scores[0 if row == ROOT else row - start + 1] += vote
+                    scores[0 if row == ROOT_HEAD else row - start + 1] += vote
         ids = np.array((projective_tree if projective else spanning_tree)(arcs))
-        head[start:stop] = np.where(ids == 0, ROOT, ids + start - 1)
+        head[start:stop] = np.where(ids == 0, ROOT_HEAD, ids + start - 1)
     return head
-
-
-def _sentences(forms: Ints, words: Words) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each sentence's forms, and its first row."""
-    codes = forms.tolist()
-    for start, stop in pairwise(offsets(words.sentence_lengths).tolist()):
-        yield tuple(codes[start:stop]), start
-
-
-def _require_same_words(one: Words, other: Words) -> None:
-    size = min(len(one.head), len(other.head))
-    ours, theirs = comparable(one.text["form"], other.text["form"])
-    differs = (ours[:size] != theirs[:size]) | (one.sentence[:size] != other.sentence[:size])
-    if differs.any() or len(ours) != len(theirs):
-        row = int(np.append(differs, True).argmax())
-        raise ArcwiseError(f"the words differ: {_word(one, row)}, but {_word(other, row)}")
-
-
-def _word(words: Words, row: int) -> str:
-    if row >= len(words.head):
-        return f"nothing follows {words.place(row)}" if row else "one file is empty"
-    (form,) = words.text["form"].take(np.array([row])).texts()
-    number = row - offsets(words.sentence_lengths)[words.sentence[row]] + 1
-    return f"{words.place(row)} has {form!r} as word {number}"

@@ -37,9 +37,7 @@ def read_annotation(shard: Shard) -> Annotation:
     column = Column.of_spans(shard.lines.field(COLUMN, lines))
 
     def error(word: int, cause: str) -> ReadError:
-        line = lines[word : word + 1]
-        origins = shard.origins
-        return ReadError(origins.files(line).texts()[0], int(origins.line_numbers(line)[0]), cause)
+        return shard.origins.error_at(int(lines[word]), cause)
 
     members: dict[tuple[int, int], list[int]] = {}
     categories: dict[tuple[int, int], str] = {}

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.compare.scoring import Score
-from arcwise.compare.words import Words
+from arcwise.compare.words import Words, require_same_words
 from arcwise.mwe.cupt import read_annotation
 from arcwise.mwe.occurrences import Occurrences
-from arcwise.treebank.arrays import Ints, Mask, offsets, spread, where
+from arcwise.treebank.arrays import Mask, offsets, spread, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.shard import Shard
@@ -65,7 +65,7 @@ class ExpressionScores(NamedTuple):
 
     @classmethod
     def of(cls, gold: Annotated, system: Annotated) -> "ExpressionScores":
-        _require_same_words(gold.words, system.words)
+        require_same_words(gold.words, system.words)
         if not gold.is_annotated.any():
             raise ArcwiseError("the gold file has no sentence annotated in PARSEME:MWE")
         is_counted = gold.is_annotated.take(gold.words.sentence)
@@ -108,17 +108,3 @@ def _shared_words(gold: Occurrences, system: Occurrences) -> int:
             matching = nx.max_weight_matching(graph.subgraph(component).copy())
             total += sum(graph.edges[pair]["weight"] for pair in matching)
     return total
-
-
-def _require_same_words(gold: Words, system: Words) -> None:
-    count = min(len(gold.head), len(system.head))
-    rows: Ints = np.arange(count)
-    same = gold.text["form"].take(rows).shares_value(system.text["form"].take(rows))
-    same |= (gold.text["form"].codes[:count] == 0) & (system.text["form"].codes[:count] == 0)
-    differing = where(~same | (gold.sentence[:count] != system.sentence[:count]))
-    if len(differing) or len(gold.head) != len(system.head):
-        row = int(differing[0]) if len(differing) else count
-        raise ArcwiseError(
-            f"the words or sentences differ, from {gold.place(row)} and {system.place(row)} on; "
-            "expressions are scored on the same words"
-        )

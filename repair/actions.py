@@ -1,116 +1,245 @@
-"""What each action does to a draft."""
+"""The actions of repairs, a class for each. `docs/repair.md` describes them for users."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
-from arcwise.logic.language.rules import Action
-from arcwise.repair import fields
-from arcwise.repair.draft import Draft, PassedOver, Row
-from arcwise.repair.tokenisation import Reshaped
+from arcwise.logic.language.rules import Instruction
+from arcwise.repair.draft import Draft
+from arcwise.repair.rows import PassedOver, Row
 from arcwise.treebank.column import ABSENT
 
 # The artificial root, where an action allows it.
 ROOT_ROW = Row("0", 0)
-_ON_THE_SURFACE = ("form", "misc.SpaceAfter", "misc")
+# In operands: a neighbour that does not exist, and the artificial root.
+NO_LINE = -1
+ROOT_LINE = -2
+# For each action of an edit: its words, as lines of the sentence or as names of new words, and its
+# texts. A text is None where a capture or a lookup failed.
+Operands = Sequence[tuple[Sequence[int | str], Sequence[str | None]]]
 
-Rows = Sequence[Row]
-Texts = Sequence[str]
+_SPELL_THE_TEXT = ("form", "misc.SpaceAfter", "misc")
 
 
-def _attach(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
-    draft.hang(rows[0], rows[1].id, texts[0] if texts else "root" if rows[1] is ROOT_ROW else None)
+class Action(ABC):
+    """One step of an edit. Its words and texts have been worked out before the edit begins."""
+
+    def __init__(self, written: Instruction) -> None:
+        self.written = written
+
+    @abstractmethod
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row | None:
+        """Changes the draft, and returns the word that it made, if any.
+
+        Args:
+            draft: The sentence.
+            words: The words that the action names, in the order written. After them come those
+                that its path reached.
+            texts: Its values, in the order written.
+
+        Raises:
+            PassedOver: The change would spoil the sentence. The whole edit is then undone.
+        """
 
 
-def _promote(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
-    (word,) = rows
-    head = draft.find(draft.get(word, "head"))
-    if head and head is not word:
+class Attach(Action):
+    """`attach x to y as REL`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        word, head = words
+        relation = _optional(texts)
+        if relation is None and head is ROOT_ROW:
+            relation = "root"
+        draft.attach(word, head.id, relation)
+
+
+class Promote(Action):
+    """`promote x as REL`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        (word,) = words
+        head = draft.find(draft.get(word, "head"))
+        if head is None or head is word:
+            return
         relation = texts[0] if texts else draft.get(word, "deprel")
-        draft.hang(word, draft.get(head, "head"), draft.get(head, "deprel"))
-        draft.hang(head, word.id, relation)
+        draft.attach(word, draft.get(head, "head"), draft.get(head, "deprel"))
+        draft.attach(head, word.id, relation)
 
 
-def _move(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
-    """After its two words come those that the path reached. The new head itself stays put."""
-    for word in rows[2:]:
-        if word is not rows[1]:
-            draft.hang(word, rows[1].id, texts[0] if texts else None)
+class Move(Action):
+    """`move PATH of x to y as REL`. The new head itself stays where it is."""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        _, head, *reached = words
+        for word in reached:
+            if word is not head:
+                draft.attach(word, head.id, _optional(texts))
 
 
-def _set(draft: Draft, action: Action, rows: Rows, texts: Texts) -> None:
-    key = action.detail
-    (row,) = rows
-    if key == "deprel":
-        draft.hang(row, None, texts[0].strip(" ") or ABSENT)
-    elif key.startswith("sent."):
-        draft.set_comment("sent_id" if key == "sent.id" else key.removeprefix("sent."), texts[0])
-    elif key.startswith("token."):
-        if token := Reshaped.of(draft).tokens.get(row):
-            draft.set(token, key.removeprefix("token."), texts[0])
-    else:
-        if key in _ON_THE_SURFACE:
-            Reshaped.of(draft)  # so that the text follows
-        draft.set(row, key, texts[0])
+class Set(Action):
+    """`set x.KEY = VALUE`, and `unset x.KEY`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        key = self.written.key
+        (word,) = words
+        (value,) = texts
+        if key == "deprel":
+            draft.attach(word, None, value.strip(" ") or ABSENT)
+        elif key == "sent.id":
+            draft.set_comment("sent_id", value)
+        elif key.startswith("sent."):
+            draft.set_comment(key.removeprefix("sent."), value)
+        elif key.startswith("token."):
+            token = draft.tokenisation().tokens.get(word)
+            if token:
+                draft.set(token, key.removeprefix("token."), value)
+        else:
+            if key in _SPELL_THE_TEXT:
+                # The tokenisation has to see the old spelling, so that the text can follow.
+                draft.tokenisation()
+            draft.set(word, key, value)
 
 
-def _link(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
-    draft.relink(rows[0], [*fields.arcs(draft.get(rows[0], "deps")), (rows[1].id, texts[0])])
+class Link(Action):
+    """`link x to y as REL`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        node, head = words
+        draft.relink(node, [*draft.enhanced_arcs(node), (head.id, texts[0])])
 
 
-def _unlink(draft: Draft, _: Action, rows: Rows, texts: Texts) -> None:
-    arcs = fields.arcs(draft.get(rows[0], "deps"))
-    draft.relink(
-        rows[0],
-        [(h, label) for h, label in arcs if h != rows[1].id or (texts and label != texts[0])],
-    )
+class Unlink(Action):
+    """`unlink x from y as REL`. Without a relation, every arc between the two goes."""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        node, head = words
+        relation = _optional(texts)
+        kept = [
+            (other_head, label)
+            for other_head, label in draft.enhanced_arcs(node)
+            if other_head != head.id or relation not in (None, label)
+        ]
+        draft.relink(node, kept)
 
 
-def _skip(_: Draft, __: Action, rows: Rows, texts: Texts) -> None:
-    """The condition is a path from the match to itself, which gives a second row if it holds."""
-    if rows[1:]:
-        raise PassedOver(texts[0])
+class Skip(Action):
+    """`skip REASON if FORMULA`. Its path leads from the match to itself if the formula holds."""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        _, *reached = words
+        if reached:
+            raise PassedOver(texts[0])
 
 
-VERBS: dict[str, Callable[[Draft, Action, Rows, Texts], Row | None]] = {
-    "attach": _attach,
-    "promote": _promote,
-    "move": _move,
-    "set": _set,
-    "link": _link,
-    "unlink": _unlink,
-    "skip": _skip,
-    "insert": lambda draft, action, rows, _: Reshaped.of(draft).insert(action.detail, rows[0]),
-    "insert_empty": lambda draft, action, rows, _: Reshaped.of(draft).insert(
-        action.detail, rows[0], empty=True
-    ),
-    "place": lambda draft, action, rows, _: Reshaped.of(draft).place(
-        rows[0], action.detail, rows[1]
-    ),
-    "delete": lambda draft, _, rows, __: Reshaped.of(draft).delete(rows[0]),
-    "split": lambda draft, _, rows, texts: Reshaped.of(draft).split(rows[0], texts[0], texts[1]),
-    "merge": lambda draft, _, rows, __: Reshaped.of(draft).merge(rows[0], rows[1]),
-    "fuse": lambda draft, _, rows, texts: Reshaped.of(draft).fuse(
-        rows[0], rows[1], texts[0] if texts else None
-    ),
-    "unfuse": lambda draft, _, rows, __: Reshaped.of(draft).unfuse(rows[0]),
+class Insert(Action):
+    """`insert n before x`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row:
+        return draft.tokenisation().insert(self.written.side, words[0])
+
+
+class InsertEmpty(Action):
+    """`insert empty n after x`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row:
+        return draft.tokenisation().insert(self.written.side, words[0], empty=True)
+
+
+class Place(Action):
+    """`place x before y`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        word, anchor = words
+        draft.tokenisation().place(word, self.written.side, anchor)
+
+
+class Delete(Action):
+    """`delete x`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        draft.tokenisation().delete(words[0])
+
+
+class Split(Action):
+    """`split x into VALUE and n: VALUE`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row:
+        first, second = texts
+        return draft.tokenisation().split(words[0], first, second)
+
+
+class Merge(Action):
+    """`merge y into x`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        word, into = words
+        draft.tokenisation().merge(word, into)
+
+
+class Fuse(Action):
+    """`fuse x to y as VALUE`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        first, last = words
+        draft.tokenisation().fuse(first, last, _optional(texts))
+
+
+class Unfuse(Action):
+    """`unfuse x`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        draft.tokenisation().unfuse(words[0])
+
+
+ACTIONS: dict[str, type[Action]] = {
+    "attach": Attach,
+    "promote": Promote,
+    "move": Move,
+    "set": Set,
+    "link": Link,
+    "unlink": Unlink,
+    "skip": Skip,
+    "insert": Insert,
+    "insert empty": InsertEmpty,
+    "place": Place,
+    "delete": Delete,
+    "split": Split,
+    "merge": Merge,
+    "fuse": Fuse,
+    "unfuse": Unfuse,
 }
 
-# For each action: its nodes, as lines of the sentence or as names of new words, and its texts.
-Operands = Sequence[tuple[Sequence[int | str], Sequence[str | None]]]
-NOWHERE = -1
-ROOT_LINE = -2
+
+class MissingOperand(PassedOver):
+    """A way lacks a neighbour or a captured text, so it does not count as a match at all."""
 
 
-def perform(draft: Draft, actions: Sequence[Action], operands: Operands) -> bool:
-    """False if the way lacks something that an action needs: a neighbour, or a captured text."""
-    made: dict[int | str, Row] = {ROOT_LINE: ROOT_ROW}
-    for action, (nodes, texts) in zip(actions, operands, strict=True):
-        if NOWHERE in nodes or None in texts:
-            return False
-        rows = [made.get(node) or draft.row(node) for node in nodes]  # type: ignore[arg-type]
-        if draft.reshaped and any(
-            row.id not in draft.reshaped.by_id and row is not ROOT_ROW for row in rows
-        ):
-            raise PassedOver("an action needs a word that an earlier one deleted")
-        if new := VERBS[action.verb](draft, action, rows, texts):  # type: ignore[arg-type]
-            made[action.new_name] = new
-    return True
+class ActionList:
+    """A repair's actions, which together make one edit."""
+
+    def __init__(self, instructions: Sequence[Instruction]) -> None:
+        self._actions = [ACTIONS[written.verb](written) for written in instructions]
+
+    def apply(self, draft: Draft, operands: Operands) -> None:
+        """Runs the actions in order. Give this to `Draft.apply`, which makes it a transaction."""
+        new_words: dict[str, Row] = {}
+        for action, (lines, texts) in zip(self._actions, operands, strict=True):
+            if NO_LINE in lines or None in texts:
+                raise MissingOperand
+            words = []
+            for line in lines:
+                if isinstance(line, str):
+                    word = new_words[line]
+                elif line == ROOT_LINE:
+                    word = ROOT_ROW
+                else:
+                    word = draft.row(line)
+                if draft.is_deleted(word):
+                    raise PassedOver("an action needs a word that an earlier one deleted")
+                words.append(word)
+            new_word = action.apply(draft, words, texts)  # type: ignore[arg-type]
+            if new_word:
+                new_words[action.written.new_name] = new_word
+
+
+def _optional(texts: Sequence[str]) -> str | None:
+    return texts[0] if texts else None

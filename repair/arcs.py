@@ -1,60 +1,65 @@
-"""Writes heads and relations that were worked out as whole columns."""
+"""Writes heads and relations that were worked out as whole columns, as models give them."""
 
-from collections.abc import Callable
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from arcwise.compare.words import ROOT, comparable
-from arcwise.repair.draft import Draft, Layout, PassedOver, Refused
-from arcwise.repair.engine import Edit, Rewriter
-from arcwise.repair.outcome import Outcome, outcome
-from arcwise.treebank.arrays import Ints, where
+from arcwise.compare.words import shared_codes
+from arcwise.repair.draft import Draft
+from arcwise.repair.editor import Editor
+from arcwise.repair.outcome import Outcome
+from arcwise.treebank.arrays import Ints, run_starts, where
 from arcwise.treebank.column import Column
-from arcwise.treebank.errors import ReadError
+from arcwise.treebank.reading.structure import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 
-# Is told how much is done, and of how much.
-Progress = Callable[[float, float | None], None]
-
-
-def unwatched(done: float, total: float | None) -> None:
-    """Progress that is shown nowhere."""
+# A word's line within its sentence, its new head and its new relation. None keeps what is there.
+_NewArc = tuple[int, str | None, str | None]
 
 
 def with_arcs(shard: Shard, name: str, head: Ints, relations: Column, *, detailed: bool) -> Outcome:
-    """The shard with these arcs, each sentence's changes being one edit by the rule `name`.
+    """The shard with these arcs. The outcome counts each changed word as an edit.
 
-    `head` has rows or ROOT. A word whose relation is absent keeps the one it has.
+    Args:
+        shard: The sentences.
+        name: The rule that the edits are recorded under. A sentence's changes make one edit.
+        head: For each word, its head's row or ROOT_HEAD.
+        relations: For each word, its relation. An absent one keeps the word's own.
+        detailed: Whether the outcome lists each edit.
     """
     graph = shard.graph
-    rewriter = Rewriter(shard)
-    layout = Layout(shard.columns)
-    old, new = comparable(shard.attributes.text("deprel"), relations)
-    moved = head != shard.structure.head
-    words = where(moved | ((old[: graph.word_count] != new) & (new != 0)))
-    sentences = graph.sentence.take(words)
-    lines = graph.position.take(words) - shard.origins.first_lines.take(sentences)
-    ids = np.where(head == ROOT, 0, head - graph.first_word[: graph.word_count] + 1)
-    arcs = zip(
+    old_codes, new_codes = shared_codes(shard.attributes.text("deprel"), relations)
+    is_moved = head != shard.structure.head
+    is_relabelled = (old_codes[: graph.word_count] != new_codes) & (new_codes != 0)
+    words = where(is_moved | is_relabelled)
+
+    sentence = graph.sentence.take(words)
+    lines = graph.position.take(words) - shard.origins.first_lines.take(sentence)
+    heads = head.take(words)
+    head_ids = np.where(heads == ROOT_HEAD, 0, heads - graph.first_word.take(words) + 1)
+    new_heads = np.where(is_moved.take(words), head_ids.astype(str), np.array(None)).tolist()
+    new_relations = relations.take(words).optional_texts()
+    arcs = list(zip(lines.tolist(), new_heads, new_relations, strict=True))
+
+    editor = Editor(shard)
+    starts = where(run_starts(sentence))
+    sentences = sentence.take(starts)
+    for number, text, (start, stop) in zip(
         sentences.tolist(),
-        lines.tolist(),
-        [str(n) if n >= 0 else None for n in np.where(moved, ids, -1).take(words).tolist()],
-        relations.take(words).optional_texts(),
+        shard.sentence_texts(sentences),
+        pairwise([*starts.tolist(), len(arcs)]),
         strict=True,
-    )
-    texts = shard.sentence_texts(np.unique(sentences))
-    for (sentence, changes), text in zip(groupby(arcs, itemgetter(0)), texts, strict=True):
-        draft = Draft(text, layout)
-        try:
-            for _, line, head_id, relation in changes:
-                draft.hang(draft.row(line), head_id, relation)
-            rewriter.texts[sentence] = draft.finish()
-        except (Refused, PassedOver) as refusal:
-            (origin,) = shard.origins.of(np.array([sentence]))
-            raise ReadError(origin.file, origin.line, f"{name}: {refusal}") from None
-        rewriter.edits.append(Edit(sentence, name, draft.changes if detailed else []))
-    result = outcome(rewriter, detailed=detailed)
-    result.edits[name] = len(words)
-    return result
+    ):
+        editor.edit(number, text, name, _attach_all, [("", arcs[start:stop])], every_match=False)
+    skipped = editor.skipped()
+    if skipped:
+        raise editor.error(skipped[0].sentence, f"{name}: {skipped[0].reason}")
+    outcome = Outcome.of(editor, detailed=detailed)
+    outcome.edits[name] = len(words)
+    return outcome
+
+
+def _attach_all(draft: Draft, arcs: Sequence[_NewArc]) -> None:
+    for line, head, relation in arcs:
+        draft.attach(draft.row(line), head, relation)

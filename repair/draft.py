@@ -1,233 +1,276 @@
 """One sentence being edited. Only the lines that an edit touches are taken apart."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TypeVar
 
 from arcwise.repair import fields
+from arcwise.repair.rows import Change, Layout, PassedOver, Refused, Row
+from arcwise.repair.soundness import require_sound_tree
+from arcwise.repair.tokenisation import Tokenisation
 from arcwise.treebank.column import ABSENT
-from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.formats import attribute_name
 
-if TYPE_CHECKING:
-    from arcwise.repair.tokenisation import Reshaped
+Operands = TypeVar("Operands")
 
-MARK = "\ufeff"
-_BREAK = re.compile(r"[\t\r\n]")
-_SPACED = ("form", "lemma", "misc")
-
-
-class PassedOver(Exception):
-    """The edit would spoil the sentence, for the reason given."""
-
-
-class Refused(ArcwiseError):
-    """A value or a column that the file cannot hold."""
-
-
-class Change(NamedTuple):
-    """`word` is an id as it was before the edit, and empty for a comment."""
-
-    word: str
-    column: str
-    old: str
-    new: str
-
-
-class Layout(dict[str, int]):
-    """Each column's position."""
-
-    def __init__(self, columns: tuple[str, ...]) -> None:
-        super().__init__((attribute_name(column), index) for index, column in enumerate(columns))
-
-    def __missing__(self, column: str) -> int:
-        raise Refused(f"the file has no column {column.upper()}")
-
-
-class Row:
-    """A token line. Until the edit ends, `id` is the one it had, and HEAD and DEPS use those."""
-
-    __slots__ = ("cells", "id", "tail")
-
-    def __init__(self, line: str, id_position: int) -> None:
-        body = line.rstrip(" \r")
-        self.cells = body.split("\t")
-        self.tail = line[len(body) :]
-        self.id = self.cells[id_position].strip(" ")
-
-    @property
-    def is_word(self) -> bool:
-        return self.id.isdigit()
+_BYTE_ORDER_MARK = "\ufeff"
+_TAB_OR_LINE_BREAK = re.compile(r"[\t\r\n]")
 
 
 class Draft:
+    """A sentence's lines, to which edits are applied whole or not at all.
+
+    Attributes:
+        comments: The lines before the first token.
+        changes: What the edit in hand has changed so far; between edits, the last edit's changes.
+    """
+
     def __init__(self, text: str, layout: Layout) -> None:
         self.layout = layout
-        self._mark = MARK * text.startswith(MARK)
-        self.lines = text[len(self._mark) :].split("\n")
         self.changes: list[Change] = []
-        self.rehung: list[Row] = []
-        self.rows: dict[int, Row] = {}
-        # Set once words come, go or move, or the surface text may change.
-        self.reshaped: Reshaped | None = None
-        self.body = 0
-        for line in self.lines:
+        self._mark = ""
+        if text.startswith(_BYTE_ORDER_MARK):
+            self._mark = _BYTE_ORDER_MARK
+            text = text[1:]
+        self._lines = text.split("\n")
+        self._first_token = 0
+        for line in self._lines:
             if line[:1] != "#" and line.strip():
                 break
-            self.body += 1
-        self.comments = self.lines[: self.body]
+            self._first_token += 1
+        self.comments = self._lines[: self._first_token]
+        self._rows: dict[int, Row] = {}
+        self._tokenisation: Tokenisation | None = None
+        # For the edit in hand: the cells that it overwrote, and the heads that it changed.
+        self._overwritten: list[tuple[Row, int, str]] = []
+        self._old_heads: dict[Row, str] = {}
+
+    # The transaction
+
+    def apply(self, edit: Callable[["Draft", Operands], None], operands: Operands) -> list[Change]:
+        """Calls `edit(self, operands)`, and keeps either all that it does or nothing.
+
+        An edit that adds, removes or moves words has to be the last one for this draft, since
+        operands name lines.
+
+        Returns:
+            The changes, which are none if the sentence ends up as it was.
+
+        Raises:
+            PassedOver: The edit would spoil the sentence, which is left as it was.
+        """
+        earlier_changes = self.changes
+        old_comments = self.comments
+        self.changes = []
+        self._overwritten = []
+        try:
+            edit(self, operands)
+            if self._old_heads:
+                require_sound_tree(self, self._old_heads)
+            if self._commit(old_comments):
+                return self.changes
+        except PassedOver:
+            self._roll_back(old_comments, earlier_changes)
+            raise
+        self._roll_back(old_comments, earlier_changes)
+        return []
+
+    def _commit(self, old_comments: list[str]) -> bool:
+        """False if the edit's changes have cancelled out."""
+        if self._old_heads:
+            self._old_heads = {}
+        if self._tokenisation and self._tokenisation.has_changed:
+            lines = self._tokenisation.finish()
+            if lines == self._lines[self._first_token :] and self.comments == old_comments:
+                return False
+            self._lines[self._first_token :] = lines
+            self._rows = {}
+            self._tokenisation = None
+            return True
+        if len(self._overwritten) == 1 or self.comments != old_comments:
+            return True
+        first_values = {(row, position): old for row, position, old in reversed(self._overwritten)}
+        return any(row.cells[position] != old for (row, position), old in first_values.items())
+
+    def _roll_back(self, old_comments: list[str], earlier_changes: list[Change]) -> None:
+        for row, position, old in reversed(self._overwritten):
+            row.cells[position] = old
+        self.comments = old_comments
+        self.changes = earlier_changes
+        self._old_heads = {}
+        if self._tokenisation and self._tokenisation.has_changed:
+            self._tokenisation.reset()
+
+    def text(self) -> str:
+        """The sentence after its edits. A change to `# text` counts as part of the last one."""
+        if self._tokenisation:
+            self._tokenisation.respell_text()
+        lines = self._lines
+        for number, row in self._rows.items():
+            lines[number] = "\t".join(row.cells) + row.tail
+        return self._mark + "\n".join(self.comments + lines[self._first_token :])
+
+    # Finding rows
 
     def row(self, line: int) -> Row:
-        row = self.rows.get(line)
+        """The token on a line of the sentence, counted from 0 and with the comments."""
+        row = self._rows.get(line)
         if row is None:
-            row = self.rows[line] = Row(self.lines[line], self.layout["id"])
+            row = self._rows[line] = Row(self._lines[line], self.layout["id"])
         return row
 
-    def all_rows(self) -> list[Row]:
-        return [self.row(line) for line in range(self.body, len(self.lines))]
+    def original_rows(self) -> list[Row]:
+        """Every token line, as they stood before the edit in hand."""
+        return [self.row(line) for line in range(self._first_token, len(self._lines))]
+
+    def words(self) -> list[Row]:
+        """The words as they stand now."""
+        if self._tokenisation:
+            return self._tokenisation.words
+        return [row for row in self.original_rows() if row.is_word]
 
     def find(self, node_id: str) -> Row | None:
-        if self.reshaped:
-            return self.reshaped.by_id.get(node_id)
+        if self._tokenisation:
+            return self._tokenisation.by_id.get(node_id)
         # Word n is on the n-th token line, unless ranges and empty nodes push it down.
-        earliest = self.body + (int(node_id) - 1 if node_id.isdigit() and node_id != "0" else 0)
-        for line in range(earliest, len(self.lines)):
+        earliest = self._first_token
+        if node_id.isdigit() and node_id != "0":
+            earliest += int(node_id) - 1
+        for line in range(earliest, len(self._lines)):
             if self.row(line).id == node_id:
-                return self.rows[line]
+                return self._rows[line]
         return None
+
+    def is_deleted(self, row: Row) -> bool:
+        return self._tokenisation is not None and row in self._tokenisation.deleted
+
+    def tokenisation(self) -> Tokenisation:
+        """The order of the words and their tokens. From now on `# text` follows the forms."""
+        if self._tokenisation is None:
+            self._tokenisation = Tokenisation(self)
+        return self._tokenisation
+
+    @property
+    def line_end(self) -> str:
+        """What stands before each line feed: a carriage return, or nothing."""
+        return "\r" if self._lines[0].endswith("\r") else ""
+
+    @property
+    def last_line_end(self) -> str:
+        """The same for the last line, which may end the file without one."""
+        return "\r" if self._lines[-1].endswith("\r") else ""
+
+    # Cells
 
     def get(self, row: Row, column: str) -> str:
         position = self.layout.get(column)
-        return ABSENT if position is None else row.cells[position].strip(" ")
+        if position is None:
+            return ABSENT
+        return row.cells[position].strip(" ")
 
     def put(self, row: Row, column: str, value: str) -> None:
+        """Writes a whole cell, unchecked, and records the change."""
         position = self.layout[column]
         old = row.cells[position]
         if not fields.same(old, value):
             row.cells[position] = value
+            self._overwritten.append((row, position, old))
             self.changes.append(Change(row.id, column, old, value))
 
-    def hang(self, row: Row, head: str | None, relation: str | None) -> None:
-        """Change the basic arc, and the item of DEPS that mirrored it."""
-        old = self.get(row, "head"), self.get(row, "deprel")
-        new = head or old[0], relation or old[1]
+    def renumber(self, row: Row, column: str, value: str) -> None:
+        """Writes a cell whose meaning stays the same, so that no change is recorded."""
+        if value != self.get(row, column):
+            position = self.layout[column]
+            self._overwritten.append((row, position, row.cells[position]))
+            row.cells[position] = value
+
+    def attach(self, row: Row, head: str | None, relation: str | None) -> None:
+        """Changes the basic arc, and the item of DEPS that mirrored it. None changes nothing."""
+        old_head = self.get(row, "head")
+        old_relation = self.get(row, "deprel")
+        old = old_head, old_relation
+        new = head or old_head, relation or old_relation
         if new == old:
             return
         if not row.is_word or not (head is None or head.isdigit()):
             raise PassedOver("an empty node has no place in the basic tree")
-        if new[0] != old[0]:
-            self.put(row, "head", new[0])
-            self.rehung.append(row)
-        if new[1] != old[1]:
-            self.put(row, "deprel", checked(new[1], "deprel"))
-        if (deps := self.get(row, "deps")) != ABSENT and ABSENT not in new:
-            self.put(row, "deps", fields.following(deps, old, new))
+        if head and head != old_head:
+            self.put(row, "head", head)
+            self._old_heads.setdefault(row, old_head)
+        if relation and relation != old_relation:
+            self.put(row, "deprel", checked(relation, "deprel"))
+        deps = self.get(row, "deps")
+        if deps != ABSENT and ABSENT not in new:
+            self.put(row, "deps", fields.deps_following(deps, old, new))
 
     def set(self, row: Row, key: str, value: str) -> None:
-        """An empty value unsets. The basic arc is for `hang`."""
+        """Sets a column, or an item such as `feats.Case`. An empty value unsets."""
         column, _, name = key.partition(".")
-        value = value.strip(" ")
+        value = checked(value.strip(" "), key)
         if value.startswith("#") and not name and self.layout[column] == 0:
             raise Refused(f"{value!r} in the first column would make its line a comment")
-        value = "" if checked(value, key) == ABSENT and column not in _SPACED[:2] else value
+        if value == ABSENT and column not in ("form", "lemma"):
+            value = ""
+        old = self.get(row, column)
         if column == "deps":
-            self.relink(row, fields.arcs(value))
+            self.relink(row, fields.enhanced_arcs(value))
+        elif name and column == "feats":
+            self.put(row, column, fields.with_feature(old, name, value))
         elif name:
-            edit = fields.with_feature if column == "feats" else fields.with_item
-            self.put(row, column, edit(self.get(row, column), name, value))
-        elif not fields.same(self.get(row, column), value or ABSENT):
-            self.put(
-                row, column, fields.sorted_features(value) if column == "feats" else value or ABSENT
-            )
+            self.put(row, column, fields.with_item(old, name, value))
+        elif column == "feats" and not fields.same(old, value or ABSENT):
+            self.put(row, column, fields.sorted_features(value))
+        else:
+            self.put(row, column, value or ABSENT)
 
-    def relink(self, row: Row, arcs: list[fields.Arc]) -> None:
-        if set(arcs) == set(fields.arcs(self.get(row, "deps"))):
+    def enhanced_arcs(self, row: Row) -> list[fields.HeadAndLabel]:
+        return fields.enhanced_arcs(self.get(row, "deps"))
+
+    def relink(self, row: Row, arcs: list[fields.HeadAndLabel]) -> None:
+        """Gives the node exactly these enhanced arcs."""
+        old = set(self.enhanced_arcs(row))
+        if set(arcs) == old:
             return
-        for head, label in set(arcs).difference(fields.arcs(self.get(row, "deps"))):
-            if (
-                not checked(label, "deprel")
-                or head == row.id
-                or not (head == "0" or ("-" not in head and self.find(head)))
-            ):
+        for head, label in set(arcs) - old:
+            head_exists = head == "0" or ("-" not in head and self.find(head) is not None)
+            if not checked(label, "deprel") or head == row.id or not head_exists:
                 raise PassedOver("an enhanced arc would dangle or loop")
-        self.put(row, "deps", fields.deps(arcs))
+        self.put(row, "deps", fields.deps_of(arcs))
+
+    # Comments
 
     def comment(self, key: str) -> str | None:
-        lines = self._comment_lines(key)
-        return self.comments[lines[0]].partition("=")[2].strip() if lines else None
-
-    def _comment_lines(self, key: str) -> list[int]:
-        keys = (line.rstrip("\r")[1:].partition("=")[0].strip() for line in self.comments)
-        return [index for index, found in enumerate(keys) if fields.same(found, key)]
+        places = self._comment_places(key)
+        if not places:
+            return None
+        return self.comments[places[0]].partition("=")[2].strip()
 
     def set_comment(self, key: str, value: str) -> None:
-        lines = self._comment_lines(key)
+        """The comment takes the place of all with its key. An empty value removes them."""
+        checked(value, "sent")
+        places = self._comment_places(key)
         old = self.comment(key) or ""
-        if len(lines) == bool(checked(value, "sent")) and fields.same(old, value):
+        wanted_count = 1 if value else 0
+        if len(places) == wanted_count and fields.same(old, value):
             return
         self.changes.append(Change("", key, old, value))
-        self.comments = [line for index, line in enumerate(self.comments) if index not in lines]
+        # A new list, since a rollback puts the old one back.
+        comments = [line for place, line in enumerate(self.comments) if place not in places]
         if value:
-            self.comments.insert(
-                lines[0] if lines else len(self.comments), f"# {key} = {value}{self.line_end}"
-            )
+            place = places[0] if places else len(comments)
+            comments.insert(place, f"# {key} = {value}{self.line_end}")
+        self.comments = comments
 
-    @property
-    def line_end(self) -> str:
-        return "\r" * self.lines[0].endswith("\r")
-
-    def finish(self) -> str:
-        """The new text. Raises PassedOver if the edit added a cycle or a second root."""
-        if self.rehung:
-            self._require_sound()
-        if self.reshaped:
-            body = self.reshaped.finish()
-        else:
-            for line, row in self.rows.items():
-                self.lines[line] = "\t".join(row.cells) + row.tail
-            body = self.lines[self.body :]
-        return self._mark + "\n".join(self.comments + body)
-
-    def _require_sound(self) -> None:
-        old_heads: dict[str, str] = {}
-        for change in self.changes:
-            if change.column == "head":
-                old_heads.setdefault(change.word, change.old.strip(" "))
-        safe = {"0", ABSENT}
-        new_root = False
-        for row in self.rehung:
-            head = self.get(row, "head")
-            if head == old_heads[row.id] or (self.reshaped and row.id not in self.reshaped.by_id):
-                continue
-            new_root |= head == "0"
-            route: set[str] = set()
-            while head not in safe and head not in route:
-                route.add(head)
-                above = self.find(head)
-                if above is None or above is row:
-                    raise PassedOver("it would make a cycle" if above else "a head would dangle")
-                head = self.get(above, "head")
-            safe |= route if head in safe else set()
-        if new_root:
-            words = [
-                row
-                for row in (self.reshaped.nodes if self.reshaped else self.all_rows())
-                if row.is_word
-            ]
-            roots = sum(self.get(row, "head") == "0" for row in words)
-            before = sum(
-                old_heads.get(row.id, self.get(row, "head")) == "0"
-                for row in self.all_rows()
-                if row.is_word
-            )
-            if roots > max(1, before):
-                raise PassedOver("it would make a second root")
+    def _comment_places(self, key: str) -> list[int]:
+        keys = (line.rstrip("\r")[1:].partition("=")[0].strip() for line in self.comments)
+        return [place for place, found in enumerate(keys) if fields.same(found, key)]
 
 
 @lru_cache(maxsize=1 << 14)
 def checked(value: str, key: str) -> str:
+    """The value, if it can be written under this key without breaking its line or its field."""
     column, _, name = key.partition(".")
-    if _BREAK.search(value):
+    if _TAB_OR_LINE_BREAK.search(value):
         raise Refused(f"the value {value!r} holds a tab or a line break")
     if "|" in value and (name or column == "deprel"):
         raise Refused(f"the value {value!r} holds a |, which would split {key}")

@@ -4,49 +4,53 @@ Each round edits one match in every sentence that has one, and the next looks ag
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.check.waivers import waivers
+from arcwise.check.waivers import Waiver, waived_sentences, waivers
 from arcwise.logic.checker.joins import nearness
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.rules import Repair
 from arcwise.query.hits import Hits, Query
-from arcwise.repair.actions import Operands, perform
-from arcwise.repair.draft import Change, Draft, Layout, PassedOver, Refused
+from arcwise.repair.actions import ActionList
+from arcwise.repair.editor import Editor, RepairError
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
-from arcwise.treebank.arrays import Ints, marked, run_starts, sorted_distinct, where
-from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank import limits
+from arcwise.treebank.arrays import Ints, marked, ranks_in_runs, run_starts, sorted_distinct, where
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 # After this many rounds, one sentence runs to its end alone: if it never settles, that shows soon.
 _ROUNDS_BEFORE_PROBE = 6
 
-
-class RepairError(ArcwiseError):
-    """Rules that never settle, or a value that cannot be written."""
-
-
-class Edit(NamedTuple):
-    sentence: int
-    rule: str
-    changes: list[Change]
+# Edits some sentences once, and returns those that have to be looked at again.
+_Round = Callable[[Ints], Ints]
 
 
-class Skip(NamedTuple):
-    """A match that was passed over because it would have spoilt the sentence."""
+def apply_repairs(repairs: Sequence[Repair], shard: Shard) -> Editor:
+    """Runs the repairs in order, each until it changes nothing more."""
+    editor = Editor(shard)
+    _Engine(editor).run_in_turn(repairs, 0, np.arange(shard.graph.sentence_count))
+    # One rule cannot bring a sentence back to where it was and settle, but several can.
+    if len(repairs) > 1:
+        editor.forget_unchanged()
+    return editor
 
-    sentence: int
-    rule: str
-    word: str
-    reason: str
+
+class _Prepared:
+    """What every round of one repair needs."""
+
+    def __init__(self, repair: Repair) -> None:
+        self.repair = repair
+        self.query = Query(repair.condition, empty_nodes=repair.empty_nodes)
+        self.actions = ActionList(repair.actions)
+        self.independence = Independence(repair)
 
 
 class _View(NamedTuple):
@@ -56,224 +60,168 @@ class _View(NamedTuple):
     numbers: Ints  # each of its sentences' number in the original shard
 
 
-class Rewriter:
-    def __init__(self, shard: Shard) -> None:
-        self.shard = shard
-        self._layout = Layout(shard.columns)
-        self.texts: dict[int, str] = {}
-        self.edits: list[Edit] = []
-        self.skips: dict[tuple[int, str], dict[str, str]] = {}
-        self._all = np.arange(shard.graph.sentence_count)
-        self._original = _View(Checker(shard), self._all)
-        self._latest: _View | None = None
+class _Engine:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._shard = editor.shard
+        self._sentence_count = self._shard.graph.sentence_count
+        self._original = _View(Checker(self._shard), np.arange(self._sentence_count))
+        # The edited sentences as last read. It serves the next rule too, unless one changes again.
+        self._reread: _View | None = None
 
-    def run(self, repairs: Sequence[Repair]) -> "Rewriter":
-        self._in_turn(repairs, 0, self._all)
-        # One rule cannot bring a sentence back to where it was and settle, but several can.
-        edited = list(self.texts) if len(repairs) > 1 else []
-        for number, old in zip(
-            edited, self.shard.sentence_texts(np.array(edited, np.intp)), strict=True
-        ):
-            if self.texts[number] == old:
-                del self.texts[number]
-        return self
-
-    def skipped(self) -> list[Skip]:
-        return [
-            Skip(*key, *skip) for key, found in sorted(self.skips.items()) for skip in found.items()
-        ]
-
-    def _in_turn(self, repairs: Sequence[Repair], depth: int, sentences: Ints) -> Ints:
-        """Runs the rules and `repeat` blocks at one depth, and returns the sentences that they
-        edited.
-        """
-        first = len(self.edits)
+    def run_in_turn(self, repairs: Sequence[Repair], depth: int, sentences: Ints) -> Ints:
+        """Runs the rules and `repeat` blocks at one depth. Returns the sentences that changed."""
+        first_edit = len(self._editor.edits)
         for block, members in groupby(repairs, lambda repair: repair.repeats[depth : depth + 1]):
-            group = list(members)
             if block:
-                self._settle(partial(self._in_turn, group, depth + 1), sentences)
-            for repair in () if block else group:
-                self._settle(partial(self._round, repair, Independence(repair)), sentences)
-        return sorted_distinct(np.array([edit.sentence for edit in self.edits[first:]], np.intp))
+                self._settle(partial(self.run_in_turn, list(members), depth + 1), sentences)
+            else:
+                for repair in members:
+                    self._settle(partial(self._round, _Prepared(repair)), sentences)
+        edited = [edit.sentence for edit in self._editor.edits[first_edit:]]
+        return sorted_distinct(np.array(edited, np.intp))
 
-    def _settle(self, step: Callable[[Ints], Ints], sentences: Ints) -> None:
-        """Repeats a step on the sentences that it leaves unsettled."""
-        seen: set[tuple[int, int]] = set()
-        first = len(self.edits)
+    # Settling
+
+    def _settle(self, one_round: _Round, sentences: Ints) -> None:
+        """Repeats a round on the sentences that it leaves unsettled."""
+        states: set[tuple[int, int]] = set()
+        first_edit = len(self._editor.edits)
         rounds = 0
-        while len(sentences := step(sentences)):
+        while len(sentences := one_round(sentences)):
             rounds += 1
-            lengths = self.shard.graph.sentence_lengths.take(sentences)
             if rounds == _ROUNDS_BEFORE_PROBE and len(sentences) > 1:
-                shortest = int(lengths.argmin())
-                self._settle(step, sentences[shortest : shortest + 1])
+                shortest = int(self._shard.graph.sentence_lengths.take(sentences).argmin())
+                self._settle(one_round, sentences[shortest : shortest + 1])
                 sentences = np.delete(sentences, shortest)
-                lengths = np.delete(lengths, shortest)
-            for sentence in sentences[rounds > 100 + lengths * np.minimum(lengths, 50)].tolist():
-                raise self._unsettled(sentence, first, f"is still changing after {rounds} rounds")
-            for sentence in sentences.tolist() if rounds > 1 else ():
-                text = self.texts[sentence]
-                if (state := (sentence, hash(text))) in seen:
-                    raise self._unsettled(sentence, first, "comes back to where it was")
-                if len(text) > 4096 and len(text) > 32 * self._sizes[sentence]:
-                    raise self._unsettled(sentence, first, "keeps growing")
-                seen.add(state)
+            if rounds > 1:
+                self._require_progress(sentences, rounds, states, first_edit)
+
+    def _require_progress(
+        self, sentences: Ints, rounds: int, states: set[tuple[int, int]], first_edit: int
+    ) -> None:
+        """Raises for a sentence that will never settle. `states` has those that were seen."""
+        lengths = self._shard.graph.sentence_lengths.take(sentences)
+        allowed = limits.REPAIR_ROUNDS + lengths * np.minimum(lengths, limits.REPAIR_ROUNDS_A_WORD)
+        overdue = sentences[rounds > allowed]
+        if len(overdue):
+            symptom = f"is still changing after {rounds} rounds"
+            raise self._unsettled(int(overdue[0]), first_edit, symptom)
+        for sentence in sentences.tolist():
+            text = self._editor.texts[sentence]
+            state = sentence, hash(text)
+            if state in states:
+                raise self._unsettled(sentence, first_edit, "comes back to where it was")
+            states.add(state)
+            is_long = len(text) > limits.GROWTH_FROM_CHARACTERS
+            if is_long and len(text) > limits.GROWTH_FACTOR * self._original_sizes[sentence]:
+                raise self._unsettled(sentence, first_edit, "keeps growing")
 
     @lazy
-    def _sizes(self) -> list[int]:
-        return [end - start for start, end in self.shard.sentence_ranges(self._all)]
+    def _original_sizes(self) -> list[int]:
+        ranges = self._shard.sentence_ranges(self._original.numbers)
+        return [end - start for start, end in ranges]
 
-    def _error(self, sentence: int, cause: str) -> RepairError:
-        (origin,) = self.shard.origins.of(np.array([sentence]))
-        sent_id = self.shard.attributes.sentence_ids.take(np.array([sentence])).texts()[0]
-        return RepairError(f"{origin.file}:{origin.line}: sentence {sent_id}: {cause}")
-
-    def _unsettled(self, sentence: int, first: int, how: str) -> RepairError:
-        counts = Counter(edit.rule for edit in self.edits[first:] if edit.sentence == sentence)
+    def _unsettled(self, sentence: int, first_edit: int, symptom: str) -> RepairError:
+        edits = self._editor.edits[first_edit:]
+        counts = Counter(edit.rule for edit in edits if edit.sentence == sentence)
         names = [name for name, count in counts.items() if count > 1] or list(counts)
-        return self._error(
-            sentence, f"{' and '.join(names)} never settle{'s' * (len(names) == 1)}: it {how}"
-        )
+        verb = "settles" if len(names) == 1 else "settle"
+        return self._editor.error(sentence, f"{' and '.join(names)} never {verb}: it {symptom}")
 
-    def _views(self, sentences: Ints) -> Iterator[tuple[_View, Ints]]:
-        """The original shard for unedited sentences and a new one for the rest, and their rows."""
-        is_edited = marked(np.fromiter(self.texts, np.intp, len(self.texts)), len(self._all)).take(
-            sentences
-        )
-        if not is_edited.all():
-            yield self._original, sentences[~is_edited]
-        edited = sentences[is_edited]
-        if len(edited):
-            if self._latest is None or not np.array_equal(self._latest.numbers, edited):
-                shard = self.shard.edited(edited, map(self.texts.__getitem__, edited.tolist()))
-                self._latest = _View(Checker(shard), edited)
-            yield self._latest, np.arange(len(edited))
+    # One round
 
-    @lazy
-    def _waivers(self) -> list[tuple[int, str]]:
-        return [(waiver.sentence, waiver.rule) for waiver in waivers(self.shard)]
-
-    def _round(self, repair: Repair, independence: Independence, sentences: Ints) -> Ints:
+    def _round(self, prepared: _Prepared, sentences: Ints) -> Ints:
         """Edits each sentence once, and returns those that have to be looked at again."""
-        if repair.fixes and self._waivers:
-            sentences = np.setdiff1d(
-                sentences, [n for n, rule in self._waivers if rule in repair.fixes]
-            )
-        query = Query(repair.condition, empty_nodes=repair.empty_nodes)
-        again = []
-        for view, wanted in list(self._views(sentences)):
-            hits = query.run(view.checker.shard, view.checker)
+        fixes = prepared.repair.fixes
+        if fixes and self._waivers:
+            sentences = np.setdiff1d(sentences, waived_sentences(self._waivers, fixes))
+        again: list[int] = []
+        for view, wanted in self._views(sentences):
+            hits = prepared.query.run(view.checker.shard, view.checker)
             hits = hits.take(marked(wanted, len(view.numbers)).take(hits.sentence))
             if not len(hits):
                 continue
-            if independence.holds(view.checker, hits.nodes):
-                edited = self._edit(repair, view, hits, every_match=True)
-                again += [] if independence.is_constant else edited
+            if prepared.independence.holds(view.checker, hits.nodes):
+                edited = self._edit(prepared, view, hits, every_match=True)
+                # Writing the same constants a second time would change nothing.
+                if not prepared.independence.is_constant:
+                    again += edited
             else:
-                again += self._edit_leftmost(repair, view, hits)
+                again += self._edit_leftmost(prepared, view, hits)
         return np.array(sorted(again), np.intp)
 
-    def _edit_leftmost(self, repair: Repair, view: _View, hits: Hits) -> list[int]:
+    @lazy
+    def _waivers(self) -> list[Waiver]:
+        return waivers(self._shard)
+
+    def _views(self, sentences: Ints) -> list[tuple[_View, Ints]]:
+        """The original shard for unedited sentences and a new one for the rest, and their rows."""
+        texts = self._editor.texts
+        ever_edited = np.fromiter(texts, np.intp, len(texts))
+        is_edited = marked(ever_edited, self._sentence_count).take(sentences)
+        views = []
+        if not is_edited.all():
+            views.append((self._original, sentences[~is_edited]))
+        edited = sentences[is_edited]
+        if len(edited):
+            if self._reread is None or not np.array_equal(self._reread.numbers, edited):
+                shard = self._shard.edited(edited, [texts[number] for number in edited.tolist()])
+                self._reread = _View(Checker(shard), edited)
+            views.append((self._reread, np.arange(len(edited))))
+        return views
+
+    def _edit_leftmost(self, prepared: _Prepared, view: _View, hits: Hits) -> list[int]:
         """Ways are built for each sentence's first matches, and for more only if those fail."""
-        rank = np.arange(len(hits))
-        rank -= np.maximum.accumulate(rank * run_starts(hits.sentence))
+        rank = ranks_in_runs(hits.sentence)
         edited: list[int] = []
-        bound = 2
+        tried = 2
         while len(hits):
-            edited += self._edit(repair, view, hits.take(rank < bound), every_match=False)
-            done = marked(np.array(edited, np.intp), len(self._all)).take(
-                view.numbers.take(hits.sentence)
-            )
-            rest = where((rank >= bound) & ~done)
+            edited += self._edit(prepared, view, hits.take(rank < tried), every_match=False)
+            is_done = marked(np.array(edited, np.intp), self._sentence_count)
+            rest = where((rank >= tried) & ~is_done.take(view.numbers.take(hits.sentence)))
             hits = hits.take(rest)
             rank = rank.take(rest)
-            bound = min(4 * bound, bound + 64)
+            tried = min(4 * tried, tried + 64)
         return edited
 
-    def _edit(self, repair: Repair, view: _View, hits: Hits, *, every_match: bool) -> list[int]:
-        ways = _ways(view.checker, hits, repair)
-        edited = list[int]()
+    def _edit(self, prepared: _Prepared, view: _View, hits: Hits, every_match: bool) -> list[int]:
+        """Hands each sentence and its ways to the editor. Returns those that changed."""
+        checker = view.checker
+        repair = prepared.repair
+        ways = _ways(checker, hits, repair)
         if not len(ways):
-            return edited
-        numbers = view.numbers.take(ways.sentence)
-        starts = where(run_starts(numbers))
-        texts = view.checker.shard.sentence_texts(ways.sentence.take(starts))
-        rows = list(
-            zip(ways.nodes.tolist(), operands(view.checker, ways, repair.actions), strict=False)
-        )
-        bounds = [*starts.tolist(), len(rows)]
-        apply = self._apply_each if every_match else partial(self._apply_first, view)
-        for index, (sentence, text) in enumerate(
-            zip(numbers.take(starts).tolist(), texts, strict=True)
+            return []
+        starts = where(run_starts(ways.sentence))
+        sentences = ways.sentence.take(starts)
+        match_ids = checker.graph.ids_of(ways.nodes)
+        attempts = list(zip(match_ids, operands(checker, ways, repair.actions), strict=False))
+
+        edited = []
+        for number, text, (start, stop) in zip(
+            view.numbers.take(sentences).tolist(),
+            checker.shard.sentence_texts(sentences),
+            pairwise([*starts.tolist(), len(attempts)]),
+            strict=True,
         ):
-            try:
-                new = apply(repair, sentence, text, rows[bounds[index] : bounds[index + 1]])
-            except Refused as refusal:
-                raise self._error(sentence, f"{repair.name}: {refusal}") from None
-            if new is not None:
-                self.texts[sentence] = new
-                self._latest = None
-                edited.append(sentence)
+            own = attempts[start:stop]
+            if self._editor.edit(
+                number, text, repair.name, prepared.actions.apply, own, every_match
+            ):
+                edited.append(number)
+        if edited:
+            self._reread = None
         return edited
-
-    def _apply_first(
-        self,
-        view: _View,
-        repair: Repair,
-        sentence: int,
-        text: str,
-        ways: Iterable[tuple[int, Operands]],
-    ) -> str | None:
-        for node, needed in ways:
-            draft = Draft(text, self._layout)
-            try:
-                if (
-                    perform(draft, repair.actions, needed)
-                    and draft.changes
-                    and (new := draft.finish()) != text
-                ):
-                    self.edits.append(Edit(sentence, repair.name, draft.changes))
-                    # Whatever is still passed over will show again when the sentence is next looked
-                    # at.
-                    self.skips.pop((sentence, repair.name), None)
-                    return new
-            except PassedOver as reason:
-                ids = view.checker.attributes.text("id")
-                word = ids.vocabulary.values[ids.codes[node]]
-                self.skips.setdefault((sentence, repair.name), {}).setdefault(word, str(reason))
-        return None
-
-    def _apply_each(
-        self, repair: Repair, sentence: int, text: str, ways: Iterable[tuple[int, Operands]]
-    ) -> str | None:
-        draft = Draft(text, self._layout)
-        done = -1
-        first = len(self.edits)
-        for node, needed in ways:
-            # One action alone cannot be left half done.
-            if node != done and (len(needed) == 1 or not any(None in texts for _, texts in needed)):
-                try:  # noqa: SIM105 (suppress is slow, and this runs for every edit)
-                    perform(draft, repair.actions, needed)
-                except PassedOver:
-                    pass
-                if draft.changes:
-                    self.edits.append(Edit(sentence, repair.name, draft.changes))
-                    draft.changes = []
-                    done = node
-        return draft.finish() if len(self.edits) > first else None
 
 
 def _ways(checker: Checker, hits: Hits, repair: Repair) -> Hits:
     """A row for each way that the actions can tell apart, by match and then nearest first."""
-    core = hits.query.core
+    formula = hits.query.core
     used = s.NO_NAMES.union(*(action.free for action in repair.actions))
-    point, named = checker.all_ways(core, hits.nodes, used.intersection(core.binds))
-    if not run_starts(point).all():
-        order = np.lexsort(
-            [*reversed(nearness(checker, list(named.values()), hits.nodes.take(point))), point]
-        )
-        point = point.take(order)
-        named = {name: nodes.take(order) for name, nodes in named.items()}
-    ways = hits.take(point)
-    ways.named = named
+    found = checker.all_ways(formula, hits.nodes, used.intersection(formula.binds))
+    if not run_starts(found.point).all():
+        preferences = nearness(checker, list(found.names.values()), hits.nodes.take(found.point))
+        found = found.take(np.lexsort([*reversed(preferences), found.point]))
+    ways = hits.take(found.point)
+    ways.named = found.names
     return ways.take(~are_idle(checker, ways, repair.actions))

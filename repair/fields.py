@@ -7,15 +7,18 @@ from functools import lru_cache
 from arcwise.treebank.column import ABSENT, nfc
 
 # The relations whose enhanced label adds a marker, as in obl:in.
-_MARKED = ("acl", "advcl", "conj", "nmod", "obl")
-Arc = tuple[str, str]
+_TAKES_MARKER = ("acl", "advcl", "conj", "nmod", "obl")
+HeadAndLabel = tuple[str, str]
 
 
 def items(field: str) -> list[str]:
-    return [] if field.strip(" ") in (ABSENT, "") else field.split("|")
+    if field.strip(" ") in (ABSENT, ""):
+        return []
+    return field.split("|")
 
 
 def same(one: str, other: str) -> bool:
+    """Whether formulas would take the two for the same value."""
     if one.isascii() and other.isascii():
         return one.strip(" ") == other.strip(" ")
     return nfc(one.strip(" ")) == nfc(other.strip(" "))
@@ -25,19 +28,26 @@ def same(one: str, other: str) -> bool:
 def with_item(field: str, key: str, value: str) -> str:
     """The item takes the place of the first with its key. With no value, it is removed."""
     old = items(field)
-    places = [index for index, item in enumerate(old) if same(item.partition("=")[0], key)]
-    if len(places) == bool(value) and all(same(old[index], f"{key}={value}") for index in places):
+    places = [place for place, item in enumerate(old) if same(item.partition("=")[0], key)]
+    item = f"{key}={value}"
+    if not value and not places:
         return field
-    new = [item for index, item in enumerate(old) if index not in places]
+    if value and len(places) == 1 and same(old[places[0]], item):
+        return field
+    new = [other for place, other in enumerate(old) if place not in places]
     if value:
-        new.insert(places[0] if places else len(new), f"{key}={value}")
+        new.insert(places[0] if places else len(new), item)
     return "|".join(new) or ABSENT
 
 
 @lru_cache(maxsize=1 << 14)
 def with_feature(field: str, name: str, value: str) -> str:
-    changed = with_item(field, name, ",".join(sorted(set(value.split(",")), key=str.lower)))
-    return field if changed == field else sorted_features(changed)
+    """Like `with_item`, but in the order that UD wants for features and their values."""
+    members = sorted(set(value.split(",")), key=str.lower)
+    changed = with_item(field, name, ",".join(members))
+    if changed == field:
+        return field
+    return sorted_features(changed)
 
 
 def sorted_features(field: str) -> str:
@@ -46,28 +56,39 @@ def sorted_features(field: str) -> str:
     return "|".join(sorted(by_name.values(), key=str.lower)) or ABSENT
 
 
-def arcs(field: str) -> list[Arc]:
-    return [
-        (head.strip(" "), label.strip(" "))
-        for head, _, label in (i.partition(":") for i in items(field))
-    ]
+def enhanced_arcs(deps: str) -> list[HeadAndLabel]:
+    parts = (item.partition(":") for item in items(deps))
+    return [(head.strip(" "), label.strip(" ")) for head, _, label in parts]
 
 
-def deps(arcs: Iterable[Arc]) -> str:
-    def order(arc: Arc) -> tuple[list[int], str]:
-        return [int(number) for number in re.findall("[0-9]+", arc[0])], arc[1]
+def deps_of(arcs: Iterable[HeadAndLabel]) -> str:
+    """A value for DEPS, sorted by head and then by label."""
+
+    def order(arc: HeadAndLabel) -> tuple[list[int], str]:
+        head, label = arc
+        return [int(number) for number in re.findall("[0-9]+", head)], label
 
     return "|".join(f"{head}:{label}" for head, label in sorted(set(arcs), key=order)) or ABSENT
 
 
 @lru_cache(maxsize=1 << 16)
-def following(field: str, old: Arc, new: Arc) -> str:
+def deps_following(deps: str, old: HeadAndLabel, new: HeadAndLabel) -> str:
     """DEPS after the basic arc has changed. An item with a marker added still mirrors that arc."""
-    present = arcs(field)
-    extended = (arc for arc in present if arc[0] == old[0] and arc[1].startswith(f"{old[1]}:"))
-    mirror = old if old in present else next(extended, None)
-    if mirror is None:
-        return field
-    keeps_marker = new[1] == old[1] or new[1].partition(":")[0] in _MARKED
-    moved = new[0], new[1] + (mirror[1][len(old[1]) :] if keeps_marker else "")
-    return deps(moved if arc == mirror else arc for arc in present)
+    old_head, old_relation = old
+    new_head, new_relation = new
+    arcs = enhanced_arcs(deps)
+    with_marker = [
+        (head, label)
+        for head, label in arcs
+        if head == old_head and label.startswith(f"{old_relation}:")
+    ]
+    if old in arcs:
+        mirror = old
+    elif with_marker:
+        mirror = with_marker[0]
+    else:
+        return deps
+    label = new_relation
+    if new_relation == old_relation or new_relation.partition(":")[0] in _TAKES_MARKER:
+        label += mirror[1].removeprefix(old_relation)
+    return deps_of([*(arc for arc in arcs if arc != mirror), (new_head, label)])

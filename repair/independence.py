@@ -4,89 +4,103 @@ from collections.abc import Iterator
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.rules import Literal, Repair
+from arcwise.logic.language.rules import Instruction, Literal, Repair
 from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.treebank.arrays import Ints
-from arcwise.treebank.column import Column
+from arcwise.treebank.column import ABSENT, Column
+
+# Writing to a key changes these attributes too.
+_SIDE_EFFECTS = {
+    "deprel": ("deps",),
+    "form": ("length", "sent.text"),
+    "misc": ("sent.text",),
+    "misc.SpaceAfter": ("sent.text",),
+}
+# Several words share these, or they speak of other words.
+_SHARED_KEYS = ("sent.", "token.", "deps")
+_MATCH = ""
 
 
 class Independence:
-    """They cannot if each edit sets only values of the matched word, and no test or value that
-    looks at another word can tell the difference.
+    """Matches are independent if each edit sets only values of its own word, and no test or value
+    that looks at another word can tell the difference.
+
+    Attributes:
+        is_constant: Whether every value that the repair sets is literal text.
     """
 
     def __init__(self, repair: Repair) -> None:
-        core = simplify(repair.condition)
-        self._own = {"", *_own_names(core)}
-        self._written: dict[str, s.Node] = {}
+        condition = simplify(repair.condition)
+        own_names = frozenset([_MATCH, *_names_of_match(condition)])
+        self._written = {action.key: action.texts[0] for action in repair.actions if action.key}
+        # Tests of other words that no edit can make true. They must also be true of no match.
         self._watched: list[s.OneOf] = []
-        self.possible = all(
-            action.verb == "set" and not action.nodes[0].hops and action.nodes[0].name in self._own
-            for action in repair.actions
-        )
-        for action in repair.actions if self.possible else ():
-            self.possible &= action.detail not in self._written and not action.detail.startswith(
-                ("sent.", "token.", "deps")
-            )
-            self._written[action.detail] = action.texts[0]
         values = list(self._written.values())
         self.is_constant = all(isinstance(value, Literal) for value in values)
-        self.possible = self.possible and all(
-            self._is_blind(simplify(node), True) for node in (core, *values)
+        self._is_possible = (
+            len(self._written) == len(repair.actions)
+            and all(_sets_own_value(action, own_names) for action in repair.actions)
+            and all(self._is_unaffected(simplify(n), own_names, True) for n in (condition, *values))
         )
 
     def holds(self, checker: Checker, matches: Ints) -> bool:
-        return self.possible and not any(
-            checker.truth(test).take(matches).any() for test in self._watched
-        )
+        """Whether these matches can all be edited in one round."""
+        if not self._is_possible:
+            return False
+        return not any(checker.truth(test).take(matches).any() for test in self._watched)
 
-    def _is_blind(self, node: s.Node, at_match: bool) -> bool:
-        """Whether edits at other words leave this alone, if the `_watched` tests are false."""
+    def _is_unaffected(self, node: s.Node, own_names: s.Names, at_match: bool) -> bool:
+        """Whether edits at other words leave this alone, if the `_watched` tests are false.
+
+        Args:
+            node: Part of the condition, or of a value.
+            own_names: The names that stand for the match.
+            at_match: Whether the node is evaluated at the match, and not at some other word.
+        """
         match node:
             case s.Attribute(key, name, hops):
-                is_own = not hops and (name in self._own if name else at_match)
-                return is_own or not self._is_written(key)
+                is_own = not hops and (name in own_names if name else at_match)
+                return is_own or not self._writers_of(key)
             case s.Arc():
-                return not self._is_written("deps")
-            case s.OneOf(s.Attribute(key), wanted) if not at_match and self._is_written(key):
-                new = self._written.get(key)
-                if (
-                    not isinstance(new, Literal)
-                    or sum(map(_overlap, self._written, [key] * len(self._written))) > 1
-                ):
-                    return False
-                self._watched.append(node)
-                value = Column.of_texts([new.text or "_"], ",").vocabulary
-                return not value.accepting(wanted.exact, wanted.families).any()
-            case s.Defined():
+                return not self._writers_of("deps")
+            case s.OneOf(s.Attribute(key)) if not at_match and self._writers_of(key):
+                return self._stays_false(node)
+            case s.Defined(_, body):
                 # Its names are its own, whatever they are called.
-                own = self._own
-                self._own = {""}
-                blind = self._is_blind(node.body, at_match)
-                self._own = own
-                return blind
-        stays = not isinstance(node, s.Diamond | s.Count | s.At)
-        if isinstance(node, s.Bind) and node.name in self._own and not at_match:
+                return self._is_unaffected(body, frozenset([_MATCH]), at_match)
+            case s.Bind(name) if name in own_names and not at_match:
+                return False
+            case s.Diamond() | s.Count() | s.At():
+                at_match = False
+        return all(self._is_unaffected(child, own_names, at_match) for child in set(node.children))
+
+    def _stays_false(self, test: s.OneOf) -> bool:
+        """Whether the value that the repair writes fails the test, which is then watched."""
+        key = test.attribute.key
+        new = self._written.get(key)
+        if not isinstance(new, Literal) or len(self._writers_of(key)) > 1:
             return False
-        return all(self._is_blind(child, at_match and stays) for child in set(node.children))
+        self._watched.append(test)
+        vocabulary = Column.of_texts([new.text or ABSENT], ",").vocabulary
+        return not vocabulary.accepting(test.wanted.exact, test.wanted.families).any()
 
-    def _is_written(self, key: str) -> bool:
-        return any(_overlap(written, key) for written in self._written)
-
-
-def _overlap(written: str, read: str) -> bool:
-    follows = {
-        "deprel": ("deps",),
-        "form": ("length", "sent.text"),
-        "misc": ("sent.text",),
-        "misc.SpaceAfter": ("sent.text",),
-    }
-    whole_of_one = written.partition(".")[0] == read or read.partition(".")[0] == written
-    return read == written or whole_of_one or read in follows.get(written, ())
+    def _writers_of(self, key: str) -> list[str]:
+        """The keys that the repair sets and that bear on this one."""
+        return [written for written in self._written if _affects(written, key)]
 
 
-def _own_names(formula: s.Formula) -> Iterator[str]:
+def _sets_own_value(action: Instruction, own_names: s.Names) -> bool:
+    word = action.words[0]
+    return word.name in own_names and not word.hops and not action.key.startswith(_SHARED_KEYS)
+
+
+def _affects(written: str, read: str) -> bool:
+    one_holds_the_other = written.partition(".")[0] == read or read.partition(".")[0] == written
+    return read == written or one_holds_the_other or read in _SIDE_EFFECTS.get(written, ())
+
+
+def _names_of_match(formula: s.Formula) -> Iterator[str]:
     for part in conjuncts(formula):
         if isinstance(part, s.Bind):
             yield part.name
-            yield from _own_names(part.body)
+            yield from _names_of_match(part.body)

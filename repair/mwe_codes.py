@@ -1,9 +1,13 @@
 """Keeps the column PARSEME:MWE in step when words come, go or move."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from arcwise.repair.draft import Draft, Row
+from arcwise.repair.rows import Row
 from arcwise.treebank.column import ABSENT
+
+if TYPE_CHECKING:
+    from arcwise.repair.draft import Draft
 
 COLUMN = "parseme_mwe"
 NONE = "*"
@@ -12,7 +16,7 @@ NONE = "*"
 class MweCodes:
     """Does nothing in a file without that column, or a sentence that is not annotated."""
 
-    def __init__(self, draft: Draft, words: list[Row]) -> None:
+    def __init__(self, draft: "Draft", words: list[Row]) -> None:
         self._draft = draft
         self._old_words = words
         self._is_annotated = any(draft.get(word, COLUMN) != ABSENT for word in words)

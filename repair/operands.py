@@ -1,8 +1,7 @@
 """Works out, for many ways at once, the words and values that a repair's actions need."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
-from typing import Any
 
 import numpy as np
 
@@ -11,76 +10,85 @@ from arcwise.logic.checker.tables import Points
 from arcwise.logic.checker.terms import located
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
-from arcwise.logic.language.rules import ROOT, Action, Call, Joined, Literal
+from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Joined, Literal
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits
-from arcwise.repair.actions import NOWHERE, ROOT_LINE, Operands
+from arcwise.repair.actions import NO_LINE, ROOT_LINE, Operands
 from arcwise.treebank.arrays import Ints, Mask
 from arcwise.treebank.reading.tables import Lookup
 
-_CASES = {
+_CASE_FUNCTIONS: dict[str, Callable[[str], str | None]] = {
     "lower": str.lower,
     "upper": str.upper,
     "capitalize": lambda text: text[:1].upper() + text[1:],
 }
+# Setting one of these to the value that it has already changes nothing else either.
+_PLAIN_COLUMNS = ("deprel", "upos", "xpos", "lemma")
 
 
-def operands(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Iterator[Operands]:
-    """`ways` has a row for each way, with its named words."""
-    shard = checker.shard
-    points = Points(ways.nodes, ways.named)
-    first_lines = shard.origins.first_lines.take(ways.sentence)
-
-    def lines(nodes: Ints, way: Ints | slice = slice(None)) -> list[int]:
-        found = checker.graph.position.take(nodes) - first_lines[way]
-        result: list[int] = np.where(nodes == checker.graph.nowhere, NOWHERE, found).tolist()
-        return result
-
-    def column(node: s.Attribute) -> Any:
-        if node.name and node.name not in ways.named:
-            return repeat(ROOT_LINE if node.name == ROOT else node.name)
-        return lines(located(checker, node, points))
-
+def operands(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Iterator[Operands]:
+    """The operands of each way. `ways` has a row for each, with its named words."""
     by_action = []
     for action in actions:
-        nodes: Any = zip(*map(column, action.nodes))  # noqa: B905
-        if action.path:
-            start = Points(located(checker, action.nodes[0], points), points.names)
-            way, reached = checker.reached(simplify(action.path), start)
-            moved = lines(reached, way)
-            bounds = np.searchsorted(way, np.arange(len(ways) + 1)).tolist()
-            nodes = [
-                (*own, *moved[a:b]) for own, (a, b) in zip(nodes, pairwise(bounds), strict=False)
-            ]
-        texts = (
-            zip(*(_texts(checker, ways, text) for text in action.texts), strict=True)
-            if action.texts
-            else repeat(())
-        )
-        by_action.append(zip(nodes, texts, strict=False))
+        texts: Iterable[Sequence[str | None]] = repeat(())
+        if action.texts:
+            texts = zip(*(_texts(checker, ways, text) for text in action.texts), strict=True)
+        by_action.append(zip(_word_lines(checker, ways, action), texts, strict=False))
     return zip(*by_action, strict=False)
 
 
-def are_idle(checker: Checker, ways: Hits, actions: Sequence[Action]) -> Mask:
+def _word_lines(checker: Checker, ways: Hits, action: Instruction) -> Iterable[Sequence[int | str]]:
+    """For each way, the lines of the words that the action names or that its path reaches."""
+    points = Points(ways.nodes, ways.named)
+    first_lines = checker.shard.origins.first_lines.take(ways.sentence)
+
+    def lines_of(nodes: Ints, sentence_starts: Ints) -> list[int]:
+        lines = checker.graph.position.take(nodes) - sentence_starts
+        found: list[int] = np.where(nodes == checker.graph.nowhere, NO_LINE, lines).tolist()
+        return found
+
+    columns: list[Iterable[int | str]] = []
+    for word in action.words:
+        if _is_in_sentence(word, ways):
+            columns.append(lines_of(located(checker, word, points), first_lines))
+        elif word.name == ROOT_NAME:
+            columns.append(repeat(ROOT_LINE))
+        else:
+            columns.append(repeat(word.name))
+    named = zip(*columns, strict=False)
+    if action.path is None:
+        return named
+
+    start = Points(located(checker, action.words[0], points), points.names)
+    way, nodes = checker.reached(simplify(action.path), start)
+    reached = lines_of(nodes, first_lines.take(way))
+    bounds = np.searchsorted(way, np.arange(len(ways) + 1)).tolist()
+    return [
+        (*lines, *reached[first:stop])
+        for lines, (first, stop) in zip(named, pairwise(bounds), strict=False)
+    ]
+
+
+def _is_in_sentence(word: s.Attribute, ways: Hits) -> bool:
+    """False for the artificial root, and for a word that the edit has yet to make."""
+    return not word.name or word.name in ways.named
+
+
+def are_idle(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Mask:
     """True for ways that plainly change nothing, which then need no draft."""
-    graph = checker.graph
     points = Points(ways.nodes, ways.named)
     idle = np.ones(len(ways), bool)
     for action in actions:
-        key = {"attach": "deprel", "set": action.detail}.get(action.verb, "")
-        is_plain = all(isinstance(text, Literal) for text in action.texts) and key in (
-            "deprel",
-            "upos",
-            "xpos",
-            "lemma",
-        )
-        if not is_plain or any(node.name and node.name not in ways.named for node in action.nodes):
+        key = "deprel" if action.verb == "attach" else action.key
+        literals = [text for text in action.texts if isinstance(text, Literal)]
+        is_plain = key in _PLAIN_COLUMNS and len(literals) == len(action.texts)
+        if not is_plain or not all(_is_in_sentence(word, ways) for word in action.words):
             return np.zeros(len(ways), bool)
-        word, *heads = (located(checker, node, points) for node in action.nodes)
+        word, *heads = (located(checker, word, points) for word in action.words)
         for head in heads:
-            idle &= graph.head.take(word) == head
-        for text in action.texts:
-            idle &= checker.attributes.text(key).take(word).equal_to(text.values[0])
+            idle &= checker.graph.head.take(word) == head
+        for literal in literals:
+            idle &= checker.attributes.text(key).take(word).equal_to(literal.text)
     return idle
 
 
@@ -90,20 +98,20 @@ def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:
         case Literal(text):
             return [text] * len(ways)
         case Joined(parts):
-            rows: Any = zip(*(_texts(checker, ways, part) for part in parts), strict=True)
+            rows = zip(*(_texts(checker, ways, part) for part in parts), strict=True)
             return [None if None in row else "".join(row) for row in rows]
         case Call("replace", inner, (pattern, replacement)):
             import polars as pl
 
-            return (
-                pl.Series(_texts(checker, ways, inner), dtype=pl.String)
-                .str.replace_all(pattern, replacement)
-                .to_list()
-            )
+            series = pl.Series(_texts(checker, ways, inner), dtype=pl.String)
+            return series.str.replace_all(pattern, replacement).to_list()
         case Call(function, inner, table):
             texts = _texts(checker, ways, inner)
-            convert = _CASES.get(function) or Lookup(table)
-            converted = {text: None if text is None else convert(text) for text in set(texts)}
+            convert = _CASE_FUNCTIONS.get(function) or Lookup(table)
+            converted: dict[str | None, str | None] = {None: None}
+            converted |= {text: convert(text) for text in set(texts) if text is not None}
             return [converted[text] for text in texts]
     found = ways.column(Key("", value), checker).optional_texts()
-    return found if isinstance(value, s.Capture) else [text or "" for text in found]
+    if isinstance(value, s.Capture):
+        return found
+    return [text or "" for text in found]

@@ -1,27 +1,33 @@
 """Edits to a sentence's words and tokens, which IDs, ranges and the text then follow."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from arcwise.repair import fields
-from arcwise.repair.draft import Change, Draft, PassedOver, Row
 from arcwise.repair.mwe_codes import MweCodes
+from arcwise.repair.rows import Change, PassedOver, Row
 from arcwise.treebank.column import ABSENT
+
+if TYPE_CHECKING:
+    from arcwise.repair.draft import Draft
 
 # New nodes go by ids that no sentence reaches, until all are renumbered.
 _FIRST_NEW_ID = 1_000_000
 
 
-class Reshaped:
+class Tokenisation:
     """`nodes` are the words and empty nodes in order; `tokens` maps a word to its range line."""
 
-    @classmethod
-    def of(cls, draft: Draft) -> "Reshaped":
-        draft.reshaped = draft.reshaped or cls(draft)
-        return draft.reshaped
-
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: "Draft") -> None:
         self.draft = draft
-        rows = draft.all_rows()
+        self.reset()
+        self._old_surface = self._surface()
+
+    def reset(self) -> None:
+        """Takes the words and tokens from the draft's lines, forgetting any change to them."""
+        rows = self.draft.original_rows()
+        self.has_changed = False
+        self.deleted: set[Row] = set()
         self.nodes = [row for row in rows if "-" not in row.id]
         self.by_id = {row.id: row for row in self.nodes}
         self.tokens: dict[Row, Row] = {}
@@ -29,8 +35,7 @@ class Reshaped:
             first, last = map(int, token.id.split("-"))
             self.tokens |= {self.by_id[str(word)]: token for word in range(first, last + 1)}
         self._made = _FIRST_NEW_ID
-        self._old_surface = self._surface()
-        self._expressions = MweCodes(draft, self.words)
+        self._expressions = MweCodes(self.draft, self.words)
         self._anchors: dict[Row, str] = {}
 
     @property
@@ -58,6 +63,7 @@ class Reshaped:
         return Row("\t".join(cells), self.draft.layout["id"])
 
     def _record(self, verb: str, row: Row, detail: str = "") -> None:
+        self.has_changed = True
         self.draft.changes.append(Change(row.id, verb, self.draft.get(row, "form"), detail))
 
     def _neighbour(self, row: Row, side: str) -> Row | None:
@@ -108,7 +114,7 @@ class Reshaped:
                 else self._neighbour(row, "before") or self._neighbour(row, "after")
             )
             assert head
-            draft.hang(row, head.id, "dep")
+            draft.attach(row, head.id, "dep")
             if draft.get(head, "deps") != ABSENT:
                 draft.put(row, "deps", f"{head.id}:dep")
         return row
@@ -119,6 +125,7 @@ class Reshaped:
         ):
             return
         was_in_token = row in self.tokens
+        self.has_changed = True
         self._take_out(row)
         self.glue(row, False)
         self._put_beside(row, side, anchor)
@@ -137,26 +144,27 @@ class Reshaped:
             if other.is_word and draft.get(other, "head") == row.id:
                 if head == row.id:
                     raise PassedOver("a head would dangle")
-                draft.hang(other, head, relation if head == "0" else None)
+                draft.attach(other, head, relation if head == "0" else None)
             self._unlink(other, row, heir)
         self._record("delete", row)
         self._take_out(row)
         del self.by_id[row.id]
+        self.deleted.add(row)
 
     def _unlink(self, node: Row, gone: Row, heir: Row | None) -> None:
         """Enhanced arcs from a deleted node go to its heir or go too, but leave no node without."""
         draft = self.draft
-        arcs = fields.arcs(draft.get(node, "deps"))
+        arcs = fields.enhanced_arcs(draft.get(node, "deps"))
         if all(head != gone.id for head, _ in arcs):
             return
         moved = [(heir.id if heir and head == gone.id else head, label) for head, label in arcs]
         basic = [(draft.get(node, "head"), draft.get(node, "deprel"))]
-        fallback = basic if node.is_word else fields.arcs(draft.get(gone, "deps"))
+        fallback = basic if node.is_word else fields.enhanced_arcs(draft.get(gone, "deps"))
         kept, others = (
             [arc for arc in some if arc[0] not in (gone.id, node.id, ABSENT)]
             for some in (moved, fallback)
         )
-        draft.put(node, "deps", fields.deps(kept or others))
+        draft.put(node, "deps", fields.deps_of(kept or others))
 
     def split(self, row: Row, first: str, second: str) -> Row:
         draft = self.draft
@@ -203,7 +211,7 @@ class Reshaped:
         for _ in self.nodes:
             above = above and draft.find(draft.get(above, "head"))
             if above is row:
-                draft.hang(into, draft.get(row, "head"), draft.get(row, "deprel"))
+                draft.attach(into, draft.get(row, "head"), draft.get(row, "deprel"))
                 break
         self._expressions.share(row, into)
         self.delete(row, into)
@@ -255,13 +263,13 @@ class Reshaped:
             if draft.get(row, "deps") == ABSENT and anchor in self.by_id:
                 draft.put(row, "deps", f"{anchor}:dep")
         self._expressions.finish(self.words)
-        self._respell()
+        self.respell_text()
         rows = list(self._renumbered())
         ends = [row.tail.rstrip("\r") + draft.line_end for row in rows]
-        ends[-1] = rows[-1].tail.rstrip("\r") + "\r" * draft.lines[-1].endswith("\r")
+        ends[-1] = rows[-1].tail.rstrip("\r") + draft.last_line_end
         return ["\t".join(row.cells) + end for row, end in zip(rows, ends, strict=True)]
 
-    def _respell(self) -> None:
+    def respell_text(self) -> None:
         """Rewrites the text comment. Where it had unusual spaces between tokens, they stay."""
         text = self.draft.comment("text")
         surface = self._surface()
@@ -286,9 +294,7 @@ class Reshaped:
             word, empty = (word + 1, 0) if row.is_word else (word, empty + 1)
             new_ids[row.id] = f"{word}.{empty}" if empty else str(word)
 
-        def write(row: Row, column: str, value: str) -> None:
-            if value != draft.get(row, column):
-                row.cells[draft.layout[column]] = value
+        write = draft.renumber
 
         opened = set()
         for row in self.nodes:
@@ -305,7 +311,7 @@ class Reshaped:
                         draft.get(row, column), ABSENT if row.is_word else draft.get(row, column)
                     ),
                 )
-            arcs = fields.arcs(draft.get(row, "deps"))
+            arcs = fields.enhanced_arcs(draft.get(row, "deps"))
             if any(new_ids[head] != head for head, _ in arcs):
-                write(row, "deps", fields.deps((new_ids[head], label) for head, label in arcs))
+                write(row, "deps", fields.deps_of((new_ids[head], label) for head, label in arcs))
             yield row

@@ -59,6 +59,13 @@ def run_starts(*keys: Ints) -> Mask:
     return starts
 
 
+def ranks_in_runs(*keys: Ints) -> Ints:
+    """Each row's number, from 0, among the neighbouring rows that have the same keys."""
+    rows = np.arange(len(keys[0]))
+    ranks: Ints = rows - np.maximum.accumulate(rows * run_starts(*keys))
+    return ranks
+
+
 def sorted_distinct(values: Ints) -> Ints:
     ordered = np.sort(values)
     return ordered.compress(run_starts(ordered))

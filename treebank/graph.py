@@ -40,6 +40,16 @@ class Graph:
         """An array over words, extended to all rows."""
         return np.append(values, np.full(self.size - self.word_count, otherwise, values.dtype))
 
+    def ids_of(self, nodes: Ints) -> list[str]:
+        """The nodes' IDs as a file has them, such as `7` and `7.1`."""
+        structure = self._structure
+        numbers = nodes - self.sentence_start.take(self.sentence.take(nodes)) + 1
+        ids = list(map(str, numbers.tolist()))
+        for place in where(nodes >= self.word_count).tolist():
+            empty = nodes[place] - self.word_count
+            ids[place] = f"{structure.empty_major[empty]}.{structure.empty_minor[empty]}"
+        return ids
+
     @lazy
     def rows(self) -> Ints:
         return np.arange(self.size)

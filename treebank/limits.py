@@ -11,3 +11,10 @@ PATH_STEPS = 10_000
 # Word combinations that one formula may try in one shard, and hold at a time.
 COMBINATIONS = 2_000_000_000
 TABLE_ROWS = 2_000_000
+# A repair may take so many rounds on a sentence, and for each word as many more as the sentence has
+# words, up to the second number.
+REPAIR_ROUNDS = 100
+REPAIR_ROUNDS_A_WORD = 50
+# A repair may make a sentence so many times as long, once it has so many characters.
+GROWTH_FACTOR = 32
+GROWTH_FROM_CHARACTERS = 4096

@@ -7,6 +7,7 @@ import numpy as np
 
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column, nfc
+from arcwise.treebank.errors import ReadError
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
 
@@ -60,6 +61,12 @@ class Origins:
         shift = np.array([start.line for start in self.starts]) - self.piece_line[:-1]
         numbers: Ints = lines + shift.take(self.piece_of(lines))
         return numbers
+
+    def error_at(self, line: int, cause: str) -> ReadError:
+        """An error that names the file and the line of one of the shard's lines."""
+        lines = np.array([line])
+        (file,) = self.files(lines).texts()
+        return ReadError(file, int(self.line_numbers(lines)[0]), cause)
 
     @lazy
     def first_lines(self) -> Ints:

@@ -10,7 +10,7 @@ from arcwise.logic.language.atoms import unquoted
 from arcwise.logic.language.builder import Builder
 from arcwise.logic.language.keywords import HOPS
 from arcwise.logic.language.parser import Parsed
-from arcwise.logic.language.rules import ROOT, Action, Call, Joined, Literal
+from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Joined, Literal
 from arcwise.treebank.attributes import NUMBERS, PLACES
 from arcwise.treebank.column import nfc
 from arcwise.treebank.reading.tables import read_table
@@ -20,16 +20,18 @@ _USAGE = {"replace": 'replace(value, /pattern/, "text")', "lookup": 'lookup(valu
 
 
 class ActionBuilder(Builder):
-    def actions(self, trees: list[Parsed], scope: s.Names) -> tuple[Action, ...]:
+    def actions(self, trees: list[Parsed], scope: s.Names) -> tuple[Instruction, ...]:
         """An inserted word can be acted on, but values are all read before the edit."""
-        actions = []
+        instructions = []
         new = s.NO_NAMES
         for tree in trees:
-            actions.append(self._action(list[Any](tree.children), scope, new))
-            new |= {actions[-1].new_name} - {""}
-        return tuple(actions)
+            instruction = self._instruction(list[Any](tree.children), scope, new)
+            instructions.append(instruction)
+            if instruction.new_name:
+                new |= {instruction.new_name}
+        return tuple(instructions)
 
-    def _action(self, parts: list[Any], scope: s.Names, new: s.Names) -> Action:
+    def _instruction(self, parts: list[Any], scope: s.Names, new: s.Names) -> Instruction:
         verb = str(parts[0])
         tokens = [part for part in parts[1:] if isinstance(part, Token)]
         trees = [part for part in parts if not isinstance(part, Token)]
@@ -37,35 +39,43 @@ class ActionBuilder(Builder):
         keys = [token for token in tokens if token.type == "KEY"]
         if verb == "skip":
             test = s.Test(self.formula(trees[1], scope))
-            return Action(verb, (s.Attribute(""),), texts, "", "", test)
+            return Instruction(verb, (s.Attribute(""),), texts, path=test)
         if verb in ("set", "unset"):
-            target = self._target(keys[0], scope, new)
-            # A comment needs no word, so it can be set after the match is deleted.
-            owner = (ROOT, ()) if target.key.startswith("sent.") else (target.name, target.hops)
-            return Action(
-                "set",
-                (s.Attribute("", *owner),),
-                texts or (Literal(""),),
-                target.key,
-            )
-        may_be_root = verb in ("attach", "link", "unlink")
-        nodes = tuple(
-            self._node(key, scope, new, may_be_root and i == 1) for i, key in enumerate(keys)
+            return self._setting(self._target(keys[0], scope, new), texts)
+
+        takes_root = verb in ("attach", "link", "unlink")
+        words = tuple(
+            self._node(key, scope, new, may_be_root=takes_root and place == 1)
+            for place, key in enumerate(keys)
         )
-        kinds = {token.type: token for token in tokens}
-        side = next((str(kinds[kind]) for kind in ("BEFORE", "AFTER") if kind in kinds), "")
-        name = self.new_name(kinds["NAME"], scope | new) if "NAME" in kinds else ""
-        if verb == "move" and nodes[0].name in new:
-            raise self.error("a new word has no dependents to move", keys[0])
-        path = self.path(trees[0], scope) if verb == "move" else None
-        return Action(f"{verb}_empty" if "EMPTY" in kinds else verb, nodes, texts, side, name, path)
+        if verb == "move":
+            if words[0].name in new:
+                raise self.error("a new word has no dependents to move", keys[0])
+            return Instruction(verb, words, texts, path=self.path(trees[0], scope))
+
+        by_type = {token.type: token for token in tokens}
+        side = str(by_type.get("BEFORE") or by_type.get("AFTER") or "")
+        new_name = ""
+        if "NAME" in by_type:
+            new_name = self.new_name(by_type["NAME"], scope | new)
+        if "EMPTY" in by_type:
+            verb = "insert empty"
+        return Instruction(verb, words, texts, side=side, new_name=new_name)
+
+    def _setting(self, target: s.Attribute, texts: tuple[s.Node, ...]) -> Instruction:
+        """`unset` is `set` with an empty value."""
+        owner = s.Attribute("", target.name, target.hops)
+        if target.key.startswith("sent."):
+            # A comment needs no word, so it can be set after the match is deleted.
+            owner = s.Attribute("", ROOT_NAME)
+        return Instruction("set", (owner,), texts or (Literal(""),), key=target.key)
 
     def _node(self, token: Token, scope: s.Names, new: s.Names, may_be_root: bool) -> s.Attribute:
         name, *hops = nfc(token).split(".")
         if name in HOPS:
             hops = [name, *hops]
             name = "self"
-        if name not in ("self", *scope, *new) and not (may_be_root and token == ROOT):
+        if name not in ("self", *scope, *new) and not (may_be_root and token == ROOT_NAME):
             raise self.unbound(name, token, [*scope, *new, "self"])
         if set(hops) - set(HOPS) or (hops and name in new):
             raise self.error("expected a word: a name, perhaps with .head, .next or .prev", token)

@@ -48,26 +48,27 @@ class Call(s.Node):
     arguments: tuple[str, ...]
 
 
-class Action(s.Node):
-    """`nodes` are attributes with no key: a name and hops. The name ROOT is the artificial root.
+class Instruction(s.Node):
+    """One action as it was written. `repair/actions.py` says what each verb does.
 
-    `detail` is the key to set, or `before` or `after`.
+    A word is an attribute with no key: a name and its hops. ROOT_NAME is the artificial root.
     """
 
     verb: str
-    nodes: tuple[s.Attribute, ...]
+    words: tuple[s.Attribute, ...]
     texts: tuple[s.Node, ...] = ()
-    detail: str = ""
-    new_name: str = ""
+    key: str = ""  # what `set` writes to
+    side: str = ""  # `before` or `after`
+    new_name: str = ""  # of the word that the action makes
     path: s.Path | None = None
 
 
-ROOT = "root"
+ROOT_NAME = "root"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Repair(Rule):
     condition: s.Formula
-    actions: tuple[Action, ...]
+    actions: tuple[Instruction, ...]
     fixes: tuple[str, ...] = ()
     repeats: tuple[str, ...] = ()  # the places of the `repeat` blocks around it, outermost first

@@ -31,8 +31,8 @@ class _Interned(type):
         super().__init__(*definition)
         dataclass(frozen=True, eq=False, repr=False)(cls)  # type: ignore[arg-type]
 
-    def __call__(cls, *values: Any) -> Any:
-        node = super().__call__(*values)
+    def __call__(cls, *values: Any, **named: Any) -> Any:
+        node = super().__call__(*values, **named)
         with _interning:
             return _interned.setdefault((cls, *node.values), node)
 

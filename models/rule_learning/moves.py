@@ -92,7 +92,7 @@ def moves(parse: Parse) -> Iterator[Move]:
 
 def _head_tags(parse: Parse) -> list[str]:
     """The commonest tags of the heads that the parser missed."""
-    wanted = parse.answers.head
+    wanted = parse.gold.head
     codes, tags = parse.shard.attributes.text("upos").take(
         wanted[(wanted >= 0) & (wanted != parse.head)]
     )
@@ -120,7 +120,7 @@ def _ends(parse: Parse, move: Move) -> tuple[Ints, Ints]:
 
 def chances(parse: Parse, move: Move) -> Chances:
     word, target = _ends(parse, move)
-    gold_head = parse.answers.head
+    gold_head = parse.gold.head
     lost = parse.right.astype(np.intp)
     if move.verb in ("relabel", "attach"):
         wanted = parse.gold_type[word] * (gold_head[word] == target)

@@ -66,7 +66,7 @@ def _of_move(
 ) -> Iterator[Proposal]:
     graph = parse.shard.graph
     move = able.move
-    types = len(parse.answers.types) + 1
+    types = len(parse.gold.type_numbers) + 1
     old = np.where(training[able.word], parse.relation.codes[able.word].astype(np.intp), -1)
     helps = (old >= 0) & (able.wanted > 0) & (able.gain >= 0)
     hopes = np.bincount(old[helps] * types + able.wanted[helps], able.gain[helps] + 1)
@@ -82,7 +82,7 @@ def _of_move(
         target = able.target[rows]
         keeps = wanted == parse.type[word[0]]
         mended = rows[(effect > 0) & (able.wanted[rows] == wanted)]
-        new = None if keeps else parse.answers.spelling(able.labelled[mended])
+        new = None if keeps else parse.gold_spelling(able.labelled[mended])
         if not (keeps or new):
             continue
         places = [word, graph.head[word], graph.prev[word], graph.next[word]]

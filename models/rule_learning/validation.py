@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.compare.alignment import align
+from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words
 from arcwise.display.text import counted
 from arcwise.logic.language.ruleset import Rules
 from arcwise.models.rule_learning.learner import LearnedRule, RuleLearner
-from arcwise.models.rule_learning.parse import Answers, Parse
+from arcwise.models.rule_learning.parse import Parse
 from arcwise.models.rule_learning.search import EditPattern
-from arcwise.repair.arcs import Progress, unwatched
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.writing.pieces import as_one_stream
 
@@ -72,7 +74,7 @@ class _Stage(NamedTuple):
 
 
 def learn(
-    gold: Words, parsed: Sequence[Shard], folds: int | None = None, progress: Progress = unwatched
+    gold: Words, parsed: Sequence[Shard], folds: int | None = None, progress: Progress = no_progress
 ) -> Learned:
     pieces = [piece for shard in parsed for piece in shard.spliced({})]
     data = b"".join(as_one_stream(pieces))
@@ -86,7 +88,8 @@ def learn(
         )
     if not len(gold.head):
         raise ArcwiseError("the gold treebank has no words")
-    parse = Parse(shard, Answers.of(gold, Words.joined(Words.of(part, ()) for part in parsed)))
+    words = Words.joined(map(Words.of, parsed))
+    parse = Parse(shard, GoldArcs.of_alignment(gold, words, align(gold, words)))
     # A fold is a stretch of text, since neighbouring sentences share words and habits.
     fold = graph.sentence_start[:-1] * folds // graph.word_count
     stages = _cross_validated(parse, fold, progress)

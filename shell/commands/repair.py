@@ -25,7 +25,7 @@ from arcwise.treebank.running.corpus import Corpus
 from arcwise.treebank.writing.pieces import as_one_stream
 
 if TYPE_CHECKING:
-    from arcwise.repair.rule_effects import Ledger
+    from arcwise.repair.rule_effects import RuleEffects
 
 
 def run(options: Namespace) -> int:
@@ -60,7 +60,7 @@ def run(options: Namespace) -> int:
             )
             outcomes = _logged(outcomes, log)
         ledger = _ledger(options, corpus) if options.gold else None
-        outcomes = ledger.watching(outcomes) if ledger else outcomes
+        outcomes = (ledger.add(o) or o for o in outcomes) if ledger else outcomes
         if options.in_place:
             repairing.in_place(outcomes)
         elif options.diff:
@@ -78,14 +78,14 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _ledger(options: Namespace, corpus: Corpus) -> "Ledger":
+def _ledger(options: Namespace, corpus: Corpus) -> "RuleEffects":
     from arcwise.compare.words import Words
-    from arcwise.repair.rule_effects import Ledger
+    from arcwise.repair.rule_effects import RuleEffects
 
     if not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
     sides = held_corpus(options, options.gold), corpus
-    return Ledger(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
+    return RuleEffects(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
 
 
 def _logged(outcomes: Iterable[Outcome], log: Output) -> Iterator[Outcome]:

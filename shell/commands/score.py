@@ -2,10 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from arcwise.compare.scoring import Score, Scores
-from arcwise.compare.words import Words
+from arcwise.compare.words import TAG_COLUMNS, Words
 from arcwise.display.text import json_text, table
 from arcwise.shell.reading import (
     chosen_format,
@@ -26,7 +27,8 @@ def run(options: Namespace) -> int:
     corpora = [held_corpus(options, path) for path in paths]
     gold, chosen = _chosen_words(options, corpora[0])
     first, *others = (
-        Scores(gold, Words.joined(corpus.map(Words.of)), chosen) for corpus in corpora[1:]
+        Scores(gold, Words.joined(corpus.map(partial(Words.of, keys=TAG_COLUMNS))), chosen)
+        for corpus in corpora[1:]
     )
     with output_to(options.output, [path for corpus in corpora for path in corpus.paths]) as output:
         if kind == "json":
@@ -46,7 +48,7 @@ def run(options: Namespace) -> int:
 
 def _chosen_words(options: Namespace, corpus: Corpus) -> tuple[Words, Mask | None]:
     if not options.where:
-        return Words.joined(corpus.map(Words.of)), None
+        return Words.joined(corpus.map(partial(Words.of, keys=TAG_COLUMNS))), None
     from arcwise.bank import Treebank
     from arcwise.query.hits import Query
 

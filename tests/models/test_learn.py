@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 from support import ENGLISH, GAELIC, conllu
 
 import arcwise
+from arcwise.compare.alignment import align
+from arcwise.compare.gold_arcs import GoldArcs
+from arcwise.compare.words import Words
 from arcwise.learning import learn
 from arcwise.models.rule_learning.moves import chances, moves
-from arcwise.models.rule_learning.parse import Answers, Parse
+from arcwise.models.rule_learning.parse import Parse
 
 bank = arcwise.Treebank.from_text
 
@@ -120,7 +123,8 @@ def test_corpus_text_stays_text(lemma):
 
 def parse_of(gold, parsed):
     gold, parsed = bank(gold), bank(parsed)
-    return Parse(parsed.shards[0], Answers.of(gold.words, parsed.words))
+    gold, words = Words.of(gold.shards[0]), Words.of(parsed.shards[0])
+    return Parse(parsed.shards[0], GoldArcs.of_alignment(gold, words, align(gold, words)))
 
 
 def rule(move, tests, relation):

@@ -126,9 +126,9 @@ def test_the_score_command(cli, tmp_path, small_shards):
         ([clause("a", "b", "1:VID * x")], "system.cupt:3: PARSEME:MWE is 'x'"),
         ([clause("a", "b", "* 1 1")], "system.cupt:2: expression 1 has no category"),
         ([clause("a", "b", "1:VID * 1:IAV")], "system.cupt:3: expression 1 is both VID and IAV"),
-        ([clause("a", "c", "* * *")], "from gold.cupt:3 and system.cupt:3 on"),
-        ([clause("a", "b", "* * *")] * 2, "and system.cupt:5 on"),
-        ([], "the words or sentences differ"),
+        ([clause("a", "c", "* * *")], "gold.cupt:3 has 'b' as word 3, but system.cupt:3 has 'c'"),
+        ([clause("a", "b", "* * *")] * 2, "nothing follows gold.cupt:3, but system.cupt:5 has"),
+        ([], "but one file is empty"),
     ],
 )
 def test_bad_annotation_is_refused(cli, tmp_path, sentences, message):

@@ -200,3 +200,20 @@ def test_an_empty_node_keeps_an_arc_when_its_head_goes():
     assert repaired(text, "when x: form=b do delete x").to_conllu() == expanded(
         "1 a 0 root 0:root; 1.1 e _ _ 1:x"
     )
+
+
+def test_an_edit_that_fails_halfway_writes_nothing():
+    rules = arcwise.Rules.parse(
+        'repair r "r" nodes when x:* do set x.feats.Foo = Bar, set x.deprel = dep'
+    )
+    text = (
+        "1\ta\ta\tX\t_\t_\t0\troot\t0:root\t_\n"
+        "1.1\tb\tb\tX\t_\t_\t_\t_\t1:dep\t_\n"
+        "2\tc\tc\tX\t_\t_\t1\tobj\t1:obj\t_\n"
+    )
+    repaired = arcwise.Treebank.from_text(text).repair(rules)
+    features = [line.split("\t")[5] for line in repaired.to_conllu().splitlines()]
+    assert features == ["Foo=Bar", "_", "Foo=Bar"]
+    assert [(skip.word, skip.reason) for skip in repaired.rewritten[0].skips] == [
+        ("1.1", "an empty node has no place in the basic tree")
+    ]

@@ -13,8 +13,9 @@ from support import AWKWARD
 import arcwise
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.rules import Literal
-from arcwise.repair.actions import NOWHERE, ROOT_LINE, perform
-from arcwise.repair.draft import Draft, Layout, PassedOver
+from arcwise.repair.actions import NO_LINE, ROOT_LINE, ActionList
+from arcwise.repair.draft import Draft
+from arcwise.repair.rows import Layout, PassedOver
 from arcwise.treebank.formats import CONLLU
 
 
@@ -95,12 +96,8 @@ def _first_edit(text, repair):
             draft = Draft(text, Layout(CONLLU))
             operands = [_operands(model, lines, action, node, way) for action in repair.actions]
             try:
-                if (
-                    perform(draft, repair.actions, operands)
-                    and draft.changes
-                    and (new := draft.finish()) != text
-                ):
-                    return new
+                if draft.apply(ActionList(repair.actions).apply, operands):
+                    return draft.text()
             except PassedOver:
                 pass
     return None
@@ -111,14 +108,14 @@ def _operands(model, lines, action, node, way):
         return (
             ROOT_LINE
             if attribute.name == "root"
-            else lines.get(model.located(attribute, node, way), NOWHERE)
+            else lines.get(model.located(attribute, node, way), NO_LINE)
         )
 
     def text(value):
         return value.text if isinstance(value, Literal) else "".join(model.values(value, node, way))
 
-    moved = model.reach(s.CHILD, way[action.nodes[0].name], way) if action.path else []
-    return [*map(line, action.nodes), *sorted(map(lines.get, moved))], [*map(text, action.texts)]
+    moved = model.reach(s.CHILD, way[action.words[0].name], way) if action.path else []
+    return [*map(line, action.words), *sorted(map(lines.get, moved))], [*map(text, action.texts)]
 
 
 def cycles_and_roots(sentence):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Ints, run_starts, where
+from arcwise.treebank.arrays import Ints, ranks_in_runs, run_starts, where
 from arcwise.treebank.formats import CONLLX, declared_columns
 from arcwise.treebank.reading.ids import Kind
 from arcwise.treebank.reading.tokens import Deps, Tokens
@@ -100,8 +100,7 @@ def _id_faults(tokens: Tokens) -> Iterator[Faults]:
     )
 
     sentence, major, minor = tokens.nodes[1:]
-    rank = np.arange(len(empties))
-    rank -= np.maximum.accumulate(rank * run_starts(sentence, major))
+    rank = ranks_in_runs(sentence, major)
     misplaced = (major != tokens.words_before(empties)) | (minor != rank + 1)
     yield Faults(
         "misplaced-empty-node", line[empties[misplaced]], "empty node {id} is out of sequence"

@@ -10,6 +10,9 @@ from arcwise.treebank.reading.faults import BLEMISHES, OVER_LIMIT, STAGES, Fault
 from arcwise.treebank.reading.lines import Lines
 from arcwise.treebank.reading.tokens import Nodes, Tokens
 
+# What `Structure.head` has in place of a row, for HEAD 0 and for HEAD `_`.
+ROOT_HEAD = -1
+NO_HEAD = -2
 _QUOTED_CHARACTERS = 60
 
 
@@ -25,7 +28,7 @@ class Structure(NamedTuple):
 
     line_offsets: Ints
     node_line: Ints
-    head: Ints  # a row; -1 for the root and -2 for none
+    head: Ints  # a row, ROOT_HEAD or NO_HEAD
     sentence_start: Ints
     empty_sentence: Ints
     empty_major: Ints

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.treebank.arrays import Ints, offsets, owners, where
-from arcwise.treebank.errors import ReadError
 from arcwise.treebank.reading.ids import Kind
 from arcwise.treebank.reading.tokens import Deps
 from arcwise.treebank.shard import Shard
@@ -32,7 +31,7 @@ def recast(shard: Shard, target: Target) -> bytes:
     if losses := dict(_losses(shard, target, kept, tokens)):
         names = (name if name in LINE_KINDS else name.upper() for name in losses)
         cause = f"this would lose {', '.join(names)}; to allow it, add --drop {','.join(losses)}"
-        raise _error(shard, min(losses.values()), cause)
+        raise shard.origins.error_at(min(losses.values()), cause)
     _require_readable(shard, target, tokens)
     return _written(shard, target, tokens, kept[COMMENTS])
 
@@ -71,18 +70,14 @@ def _require_readable(shard: Shard, target: Target, tokens: Ints) -> None:
         deps = Deps.of(shard.lines.field("deps", tokens))
         dangling = tokens[deps.node[deps.heads.are(Kind.EMPTY).take(deps.item)]]
         if len(dangling):
-            raise _error(shard, dangling.min(), "DEPS refers to an empty node; drop deps too")
+            raise shard.origins.error_at(
+                dangling.min(), "DEPS refers to an empty node; drop deps too"
+            )
     if (first := target.columns[0]) in carried:
         hidden = tokens[shard.lines.field(first, tokens).stripped().starts_with(b"#")]
         if len(hidden):
             cause = f"{first.upper()} starts with #, as a comment does; put another column first"
-            raise _error(shard, hidden.min(), cause)
-
-
-def _error(shard: Shard, line: int, cause: str) -> ReadError:
-    lines = np.array([line])
-    origins = shard.origins
-    return ReadError(origins.files(lines).texts()[0], int(origins.line_numbers(lines)[0]), cause)
+            raise shard.origins.error_at(hidden.min(), cause)
 
 
 def _written(shard: Shard, target: Target, tokens: Ints, comments: Ints) -> bytes:

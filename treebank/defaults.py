@@ -1,0 +1,33 @@
+"""The default of every option, for the functions that take it and for the commands' help.
+
+Nothing is imported here, so that `--help` need not wait for NumPy.
+"""
+
+# Checking
+CHECK_RULES = "ud"
+SETTINGS_FILE = "arcwise.toml"
+BASELINE_FILE = "arcwise-baseline.json"
+
+# Queries
+CONTEXT_CHARACTERS = 40
+
+# Scores
+CONFUSIONS = 10
+BOOTSTRAP_SAMPLES = 1000
+BOOTSTRAP_SEED = 0
+
+# Learning
+FOLDS = 4
+EPOCHS = 8
+# How far ahead a word's own label starts, in units of MIRA's margin.
+TRUST = 0.25
+
+# Multiword expressions
+FLEXIBILITIES = ("fixed", "semi-fixed", "flexible")
+FLEXIBILITY = "semi-fixed"
+# An entry raises F if it is right more often than half of F, which is near 0.5 here.
+MIN_PRECISION = 0.25
+RANKING_MEASURES = ("llr", "pmi", "count")
+RANKING_MEASURE = "llr"
+RANKING_ATTRIBUTE = "lemma"
+RANKING_MIN_COUNT = 2
