@@ -1,44 +1,36 @@
 """A treebank held in memory."""
 
-import io
 import operator
-import os
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
-from functools import partial
 from typing import TYPE_CHECKING
 
-from arcwise.compare.scoring import Scores
-from arcwise.compare.words import TAG_COLUMNS, Words
+from arcwise import workflows
 from arcwise.display.text import counted
-from arcwise.logic.language.ruleset import Rules, RuleSource
+from arcwise.logic.language.ruleset import RuleSource
 from arcwise.matches import Matches
-from arcwise.query.absent_values import Unseen
-from arcwise.query.explain import Explanation, locate, only_located, subject
-from arcwise.query.hits import Query
+from arcwise.project import FilePath, Project, flat_paths
 from arcwise.query.inventory import Inventory
-from arcwise.query.stats import Stats, tallies
-from arcwise.repair.outcome import Outcome, Rewritten, repair_shard
 from arcwise.sentence import Sentence
+from arcwise.settings import Settings
+from arcwise.treebank import defaults
 from arcwise.treebank.arrays import where
 from arcwise.treebank.column import nfc
-from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
-from arcwise.treebank.formats import CONLLU, attribute_name, declaration
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.formats import CONLLU, declaration
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.reading.sources import Piece, TextSource, find_sources
-from arcwise.treebank.running.corpus import Corpus
-from arcwise.treebank.running.parallel import in_parallel
-from arcwise.treebank.shard import Shard
+from arcwise.treebank.reading.sources import TextSource
+from arcwise.treebank.running.corpus import FileCorpus, LoadedCorpus
 from arcwise.treebank.writing.pieces import as_one_stream
-from arcwise.treebank.writing.replacing import replacing
+from arcwise.warning import warn_of
 
 if TYPE_CHECKING:
     import conllu
 
-    from arcwise.check.findings import Finding
-
-FilePath = str | os.PathLike[str]
+    from arcwise.check.finding import Finding
+    from arcwise.compare.scoring import Scores
+    from arcwise.query.explain import Explanation
+    from arcwise.query.stats import Stats
+    from arcwise.repair.outcome import Rewritten
 
 
 def load(
@@ -47,47 +39,76 @@ def load(
     skip_bad: bool = False,
     cache: bool = True,
 ) -> "Treebank":
-    """Read files and folders. `format` is `conllu`, `conllx` or `cupt`, if names do not say.
+    """Reads a treebank into memory. It takes no notice of `arcwise.toml`, as a `Project` does.
 
-    A malformed line raises `ReadError`; with `skip_bad` its sentence is left out, with a warning.
+    Args:
+        paths: Files and folders.
+        format: `conllu`, `conllx` or `cupt`, where a file's name does not say.
+        skip_bad: Whether a malformed sentence is left out with a warning. Otherwise it raises.
+        cache: Whether to keep the columns of large files for the next run.
+
+    >>> arcwise.load("examples")
+    <Treebank of 23 sentences, 173 words>
     """
-    if any(isinstance(path, io.IOBase) for path in paths):
-        raise TypeError("load() takes paths; for an open file, use Treebank.from_text(file.read())")
-    flat = [p for path in paths for p in ([path] if isinstance(path, str | os.PathLike) else path)]
-    if not flat:
+    given = flat_paths(paths)
+    if not given:
         raise ArcwiseError("load() needs a file or a folder")
-    return Treebank.of_corpus(
-        Corpus(
-            find_sources([os.fspath(path) for path in flat], format), skip_bad=skip_bad, cache=cache
-        )
+    project = Project.open(
+        given, settings=Settings(), format=format, skip_bad=skip_bad, cache=cache
     )
+    return Treebank(warn_of(workflows.load(project)))
 
 
 class Treebank:
-    """Sentences in the order of their files. A treebank never changes."""
+    """Sentences in memory, in the order of their files. A treebank never changes.
 
-    def __init__(self, shards: list[Shard], rewritten: Sequence[Rewritten] = ()) -> None:
-        self.shards = shards
+    `len` counts the sentences, and `for` goes through them. `bank[0]` and `bank["en-01"]` give one
+    by its position or its id.
+
+    Attributes:
+        project: The same sentences, for the functions in `arcwise.workflows`.
+        rewritten: If a repair made this treebank, each sentence's `edits` and `skips`.
+
+    >>> bank = arcwise.load("examples")
+    >>> len(bank), bank["en-01"].text
+    (23, 'The ferry left the harbour at dawn.')
+    """
+
+    def __init__(self, project: Project, rewritten: "Sequence[Rewritten]" = ()) -> None:
+        assert isinstance(project.corpus, LoadedCorpus)
+        self.project = project
         self.rewritten = rewritten
-
-    @classmethod
-    def of_corpus(cls, corpus: Corpus) -> "Treebank":
-        bank = cls(list(corpus.map(indexed)))
-        if corpus.skipped:
-            message = f"skipped {counted(corpus.skipped, 'malformed sentence')}"
-            warnings.warn(message, ArcwiseWarning, stacklevel=3)
-        return bank
+        self._corpus = project.corpus
 
     @classmethod
     def from_text(
         cls, text: str, *, format: str | None = None, skip_bad: bool = False
     ) -> "Treebank":
+        """A treebank that is not in a file.
+
+        Args:
+            text: What a file would hold.
+            format: `conllu`, `conllx` or `cupt`, unless the first line names the columns.
+            skip_bad: Whether to leave out malformed sentences with a warning.
+
+        >>> arcwise.Treebank.from_text("1\\tYes\\tyes\\tINTJ\\t_\\t_\\t0\\troot\\t_\\t_\\n")
+        <Treebank of 1 sentence, 1 word>
+        """
         source = TextSource(text.encode(errors="surrogatepass"), format)
-        return cls.of_corpus(Corpus([source], skip_bad=skip_bad))
+        project = Project(FileCorpus([source], skip_bad=skip_bad))
+        return cls(warn_of(workflows.load(project)))
 
     @classmethod
     def from_tokenlists(cls, sentences: "Iterable[conllu.TokenList]") -> "Treebank":
-        """A token may leave out columns, and may have CoNLL-U Plus columns of its own."""
+        """A treebank of the `conllu` library's sentences.
+
+        Args:
+            sentences: A token may leave out columns, and may have CoNLL-U Plus columns of its own.
+
+        >>> import conllu
+        >>> arcwise.Treebank.from_tokenlists([conllu.TokenList([{"id": 1, "form": "Yes"}])])
+        <Treebank of 1 sentence, 1 word>
+        """
         from conllu import Token, TokenList
 
         lists = list(sentences)
@@ -104,128 +125,160 @@ class Treebank:
     def query(
         self, formula: str, *, rules: RuleSource | None = None, empty_nodes: bool = False
     ) -> Matches:
-        """The words at which the formula holds. It may use the definitions of `rules`."""
-        defined = self._rules(rules).defined if rules else None
-        query = Query(formula, self.columns, defined, empty_nodes=empty_nodes)
-        matches = self.run(query)
-        for warning in self.warnings(query):
-            warnings.warn(warning, ArcwiseWarning, stacklevel=2)
+        """The words at which a formula holds.
+
+        Args:
+            formula: The formula.
+            rules: Packs, rule files or `Rules`, whose definitions may be used.
+            empty_nodes: Whether empty nodes can match too.
+
+        >>> len(arcwise.load("examples").query("lemma=be"))
+        3
+        """
+        project = self.project.with_rules(rules)
+        result = workflows.query(project, formula, empty_nodes=empty_nodes, explain_no_match=False)
+        matches = Matches(project, result.value.hold())
+        warn_of(result)
         return matches
 
-    def run(self, query: Query) -> Matches:
-        return Matches(query, query.run_all(self.shards))
+    def explain(self, formula: str, at: str, *, rules: RuleSource | None = None) -> "Explanation":
+        """Why a formula holds at a word or does not; or why a check reports the word or does not.
 
-    def warnings(self, query: Query) -> list[str]:
-        unseen = Unseen([query.written])
-        for shard in self.shards:
-            unseen.look(shard)
-        return query.cautions() + unseen.warnings()
+        Args:
+            formula: A formula, or the name of a check.
+            at: `SENT_ID:WORD` or `FILE:LINE`.
+            rules: Packs, rule files or `Rules`, whose definitions and checks may be used.
 
-    def explain(self, formula: str, at: str, *, rules: RuleSource | None = None) -> Explanation:
-        """Why a formula or a check's finding holds at `SENT_ID:WORD` or `FILE:LINE`, or not."""
-        query = subject(formula, self.columns, self._rules(rules) if rules else Rules())
-        return Explanation(only_located((locate(query, at, shard) for shard in self.shards), at))
+        >>> arcwise.load("examples").explain("VERB & <obj>", "en-01:3").holds
+        True
+        """
+        return warn_of(workflows.explain(self.project.with_rules(rules), formula, at))
 
-    def stats(self, *by: str, where: str = "*", rules: RuleSource | None = None) -> Stats:
-        matches = self.query(where, rules=rules)
-        keys = matches.query.keys(*by)
-        return Stats(
-            [key.label for key in keys], in_parallel(partial(tallies, keys=keys), matches.parts)
-        )
+    def stats(self, *by: str, where: str = "*", rules: RuleSource | None = None) -> "Stats":
+        """Sizes, lengths, tags, relations and non-projectivity.
+
+        Args:
+            by: Keys. Each combination of their values gets figures of its own.
+            where: Only the words at which this formula holds count, and their sentences.
+            rules: Packs, rule files or `Rules`, whose definitions may be used.
+
+        >>> arcwise.load("examples").stats(where="VERB").groups["all"]["words"]
+        29
+        """
+        return warn_of(workflows.stats(self.project.with_rules(rules), by=by, where=where))
+
+    def check(
+        self, rules: RuleSource = defaults.CHECK_RULES, *, baseline: FilePath | None = None
+    ) -> "list[Finding]":
+        """What some checks find, in the order of the files, less what is waived.
+
+        Args:
+            rules: Packs, rule files or `Rules`.
+            baseline: A file of known findings, which are left out.
+
+        >>> [finding.rule for finding in arcwise.load("examples").check("examples/house.rules")]
+        ['det-agrees']
+        """
+        return list(warn_of(workflows.check(self.project.with_rules(rules), baseline=baseline)))
+
+    def repair(self, rules: RuleSource) -> "Treebank":
+        """A new treebank. Its `rewritten` says what was changed, and what was passed over.
+
+        Args:
+            rules: Packs, rule files or `Rules`.
+
+        >>> repaired = arcwise.load("examples/gaelic.conllu").repair("cosub-depictive")
+        >>> [sentence.sent_id for sentence in repaired.rewritten]
+        ['gd-05']
+        """
+        result = workflows.repair(self.project.with_rules(rules), detailed=True)
+        repaired = Treebank(*result.value.load())
+        warn_of(result)
+        return repaired
+
+    def score(
+        self, system: "Treebank", *, where: str | None = None, rules: RuleSource | None = None
+    ) -> "Scores":
+        """A system's CoNLL 2018 scores, with this treebank as the gold.
+
+        Args:
+            system: The system's output for the same text.
+            where: Only the gold words at which this formula holds count.
+            rules: Packs, rule files or `Rules`, whose definitions may be used.
+
+        >>> gold = arcwise.load("examples")
+        >>> gold.score(gold, where="VERB")["LAS"]
+        100.0
+        """
+        gold = self.project.with_rules(rules)
+        (scores,) = warn_of(workflows.score(gold, system.project, where=where))
+        return scores
+
+    def to_conllu(self) -> str:
+        """The text of the files, one after another.
+
+        >>> "# sent_id = en-01" in arcwise.load("examples").to_conllu()
+        True
+        """
+        return b"".join(as_one_stream(self._corpus.pieces())).decode(errors="surrogateescape")
+
+    def to_tokenlists(self) -> "Iterator[conllu.TokenList]":
+        """Each sentence as the `conllu` library has it.
+
+        >>> next(arcwise.load("examples").to_tokenlists())[1]["form"]
+        'ferry'
+        """
+        return (sentence.to_tokenlist() for sentence in self)
+
+    def write(self, path: FilePath) -> None:
+        """Writes the text of the files as one file, all at once or not at all.
+
+        Args:
+            path: The file. If the treebank was read from just one, it may be that one.
+
+        >>> arcwise.load("examples").write("both.conllu")
+        """
+        with self.project.writing(path, is_rewrite=True) as stream:
+            stream.writelines(as_one_stream(self._corpus.pieces()))
 
     @lazy
     def inventory(self) -> Inventory:
-        return Inventory(self.shards)
+        """What occurs, with counts: `inventory.values("deprel")` and `inventory.keys("feats")`."""
+        return Inventory(self._corpus.shards)
 
-    def repair(self, rules: RuleSource) -> "Treebank":
-        """A new treebank. Its `rewritten` says what was changed, and what was passed over."""
-        work = partial(repair_shard, self._rules(rules, "repair").repairs, detailed=True)
-        return self.updated(list(in_parallel(work, self.shards)))
-
-    def updated(self, outcomes: list[Outcome]) -> "Treebank":
-        """This treebank with an outcome for each shard."""
-
-        def rebuilt(change: tuple[Shard, Outcome]) -> Shard:
-            shard, outcome = change
-            return Shard(outcome.pieces) if outcome.changed else copy(shard)
-
-        shards = list(in_parallel(rebuilt, zip(self.shards, outcomes, strict=True)))
-        end = None
-        for shard in shards:
-            end = shard.origins.follow(end)
-        return Treebank(shards, [sentence for outcome in outcomes for sentence in outcome.details])
-
-    def score(self, system: "Treebank", *, where: str | None = None) -> Scores:
-        """A system's CoNLL 2018 scores against this gold, perhaps only where a formula holds."""
-        return Scores(self.words, system.words, self.query(where).mask() if where else None)
-
-    @lazy
-    def words(self) -> Words:
-        return Words.joined(in_parallel(partial(Words.of, keys=TAG_COLUMNS), self.shards))
-
-    def pieces(self) -> Iterator[Piece]:
-        return (piece for shard in self.shards for piece in shard.spliced({}))
-
-    def to_conllu(self) -> str:
-        """The text of the files, one after another."""
-        return b"".join(as_one_stream(self.pieces())).decode(errors="surrogateescape")
-
-    def write(self, path: FilePath) -> None:
-        """Replace the file, all at once or not at all."""
-        with replacing(os.fspath(path)) as stream:
-            stream.writelines(as_one_stream(self.pieces()))
-
-    def check(self, rules: RuleSource = "ud") -> "list[Finding]":
-        """What the checks find, in the order of the files, less what is waived."""
-        from arcwise.check.findings import Findings, inspector
-
-        loaded = self._rules(rules, "check")
-        findings = list(Findings(loaded, in_parallel(inspector(loaded), self.shards)))
-        for shard in self.shards:
-            shard.compact()
-        return findings
-
-    def _rules(self, source: RuleSource, needs: str = "") -> Rules:
-        rules = Rules.of(source)
-        rules.require(self.columns)
-        for warning in rules.warnings:
-            warnings.warn(warning, ArcwiseWarning, stacklevel=3)
-        if needs:
-            rules.require_some(needs)
-        return rules
-
-    @lazy
+    @property
     def columns(self) -> set[str]:
-        return {attribute_name(column) for shard in self.shards for column in shard.columns}
+        """The columns that any of the files has, as formulas name them."""
+        return self._corpus.columns
 
     @property
     def word_count(self) -> int:
-        return sum(shard.graph.word_count for shard in self.shards)
+        """The number of words. Empty nodes and the lines of multiword tokens do not count."""
+        return self._corpus.word_count
 
     def __len__(self) -> int:
-        return sum(shard.graph.sentence_count for shard in self.shards)
+        return self._corpus.sentence_count
 
     def __iter__(self) -> Iterator[Sentence]:
-        for shard in self.shards:
-            yield from (Sentence(shard, number) for number in range(shard.graph.sentence_count))
+        for shard in self._corpus.shards:
+            for number in range(shard.graph.sentence_count):
+                yield Sentence(shard, number)
 
     def __contains__(self, item: object) -> bool:
         """For a sentence, or its id."""
         if isinstance(item, Sentence):
-            return item.shard in self.shards
-        return isinstance(item, str) and any(
-            shard.attributes.sentence_ids.equal_to(nfc(item)).any() for shard in self.shards
-        )
+            return item.shard in self._corpus.shards
+        return isinstance(item, str) and self._with_id(item) is not None
 
     def __getitem__(self, key: int | str) -> Sentence:
         """A sentence by its position, from 0, or the first one with this id."""
         if isinstance(key, str):
-            for shard in self.shards:
-                for number in where(shard.attributes.sentence_ids.equal_to(nfc(key))).tolist():
-                    return Sentence(shard, number)
-            raise KeyError(key)
+            sentence = self._with_id(key)
+            if sentence is None:
+                raise KeyError(key)
+            return sentence
         position = range(len(self))[operator.index(key)]
-        for shard in self.shards:
+        for shard in self._corpus.shards:
             if position < shard.graph.sentence_count:
                 break
             position -= shard.graph.sentence_count
@@ -234,21 +287,9 @@ class Treebank:
     def __repr__(self) -> str:
         return f"<Treebank of {counted(len(self), 'sentence')}, {counted(self.word_count, 'word')}>"
 
-    def to_tokenlists(self) -> "Iterator[conllu.TokenList]":
-        return (sentence.to_tokenlist() for sentence in self)
-
-
-def indexed(shard: Shard) -> Shard:
-    """Does while loading what most formulas need, so that the first is as quick as the rest."""
-    attributes = shard.attributes
-    for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
-        _ = attributes.text(key).vocabulary.codes
-    _ = (
-        shard.graph.children,
-        shard.graph.next,
-        shard.graph.prev,
-        attributes.geometry.descendants_and_self,
-    )
-    _ = attributes.number("id"), attributes.items("feats"), attributes.sentence_ids
-    shard.compact()
-    return shard
+    def _with_id(self, sent_id: str) -> Sentence | None:
+        for shard in self._corpus.shards:
+            numbers = where(shard.attributes.sentence_ids.equal_to(nfc(sent_id)))
+            if len(numbers):
+                return Sentence(shard, int(numbers[0]))
+        return None

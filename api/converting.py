@@ -1,16 +1,14 @@
 """Changes the format of files."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 
-from arcwise.bank import FilePath
-from arcwise.display.text import counted
-from arcwise.logic.language.ruleset import Rules, RuleSource
-from arcwise.repair.conversion import Conversion, input_sources
-from arcwise.treebank.errors import ArcwiseError, ArcwiseWarning
-from arcwise.treebank.running.corpus import Corpus
-from arcwise.treebank.writing.replacing import replacing
+from arcwise import workflows
+from arcwise.logic.language.ruleset import RuleSource
+from arcwise.project import FilePath, Project, flat_paths
+from arcwise.settings import Settings
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.warning import warn_of
 
 
 def convert(
@@ -25,34 +23,30 @@ def convert(
     rules: RuleSource | None = None,
     skip_bad: bool = False,
 ) -> None:
-    """Write files and folders to `output`, all or not at all, as `arcwise convert` does.
+    """Writes files and folders as one file in another format, all at once or not at all.
 
-    `format` is that of the input. Whatever the output cannot hold raises `ReadError`, unless
-    `drop` names it.
+    Args:
+        paths: What to read.
+        output: The file to write.
+        to: `conllu`, `conllx`, `cupt` or `conllup`. By default, what the output's name asks for.
+        columns: Write CoNLL-U Plus with these columns.
+        drop: What may be lost: columns, `comments`, `ranges` or `empty-nodes`. Anything else that
+            the output cannot hold raises `ReadError`.
+        format: That of the input, where a file's name does not say.
+        tags: A tag table, which says that the input is in Brown format.
+        rules: Packs, rule files or `Rules`, whose repairs run on the way.
+        skip_bad: Whether to leave out malformed sentences with a warning.
+
+    >>> arcwise.convert("examples/gaelic.conllu", "gaelic.cupt")
     """
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    given = flat_paths([paths])
     if not given:
         raise ArcwiseError("convert() needs a file or a folder")
-    files = [os.fspath(path) for path in given]
-    sources = input_sources(files, format, os.fspath(tags) if tags else None)
-    corpus = Corpus(sources, skip_bad=skip_bad)
-    name = os.fspath(output)
-    if os.path.realpath(name) in map(os.path.realpath, corpus.paths):
-        raise ArcwiseError(f"{name} is one of the inputs; write the results to another file")
-    conversion = Conversion(
-        corpus,
-        name,
-        to=to,
-        columns=_listed(columns),
-        drop=_listed(drop),
-        rules=Rules.of(rules) if rules else None,
+    project = Project.open(
+        given, rules=rules, settings=Settings(), format=format, tags=tags, skip_bad=skip_bad
     )
-    with replacing(name) as stream:
-        stream.writelines(conversion.stream(corpus.map(conversion.work)))
-    skipped = [f"skipped {counted(corpus.skipped, 'malformed sentence')}"] * bool(corpus.skipped)
-    for message in conversion.warnings() + skipped:
-        warnings.warn(message, ArcwiseWarning, stacklevel=2)
-
-
-def _listed(names: Sequence[str]) -> Sequence[str]:
-    return names.replace(",", " ").split() if isinstance(names, str) else names
+    file_name = os.fspath(output)
+    result = workflows.convert(project, to=to, file_name=file_name, columns=columns, drop=drop)
+    with project.writing(output) as stream:
+        stream.writelines(result.value)
+    warn_of(result)

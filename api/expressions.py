@@ -1,21 +1,15 @@
-"""Multiword expressions in a treebank that is held in memory."""
+"""Multiword expressions, for treebanks in memory."""
 
-import warnings
 from typing import TYPE_CHECKING
 
-from arcwise.bank import FilePath, Treebank
-from arcwise.logic.language.ruleset import Rules, RuleSource
-from arcwise.mwe import ranking
-from arcwise.mwe.cupt import declared_once
-from arcwise.mwe.index import LexiconIndex
-from arcwise.mwe.learning import MIN_PRECISION, LexiconLearner
-from arcwise.mwe.lexicon import Lexicon as Lexicon
-from arcwise.mwe.scoring import Annotated
-from arcwise.mwe.scoring import ExpressionScores as ExpressionScores
-from arcwise.mwe.tagging import Tagger, listing
-from arcwise.treebank.errors import ArcwiseWarning
-from arcwise.treebank.running.parallel import in_parallel
-from arcwise.treebank.shard import Shard
+from arcwise import workflows
+from arcwise.bank import Treebank
+from arcwise.logic.language.ruleset import RuleSource
+from arcwise.mwe.lexicon import Lexicon
+from arcwise.mwe.scoring import ExpressionScores
+from arcwise.project import FilePath
+from arcwise.treebank import defaults
+from arcwise.warning import warn_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,15 +22,20 @@ def tag_expressions(
     longest: bool = False,
     rules: RuleSource | None = None,
 ) -> Treebank:
-    """A new treebank, with the lexicon's expressions in its PARSEME:MWE column."""
-    tagger = Tagger(_index(bank, _loaded(lexicon), rules), "cupt", longest)
-    parts = [tagged.result for tagged in in_parallel(tagger.in_shard, bank.shards)]
-    pieces = declared_once(piece for part in parts for piece in part)
-    shards = [Shard([next(pieces) for _ in part]) for part in parts]
-    end = None
-    for shard in shards:
-        end = shard.origins.follow(end)
-    return Treebank(shards)
+    """A new treebank, with a lexicon's expressions in its column PARSEME:MWE.
+
+    Args:
+        bank: The text.
+        lexicon: A lexicon, or its file.
+        longest: Whether to keep only the longest of expressions that overlap.
+        rules: Packs, rule files or `Rules`, whose definitions slots and links may use.
+
+    >>> tagged = arcwise.tag_expressions(arcwise.load("examples"), "examples/expressions.tsv")
+    >>> tagged.query("parseme_mwe=*")[0].sent_id[:2]
+    'gd'
+    """
+    result = workflows.tag_expressions(bank.project.with_rules(rules), lexicon, longest=longest)
+    return Treebank(warn_of(result).load())
 
 
 def find_expressions(
@@ -46,59 +45,83 @@ def find_expressions(
     longest: bool = False,
     rules: RuleSource | None = None,
 ) -> "pl.DataFrame":
-    """A row for each occurrence: its place and its words, then its entry's row of the lexicon."""
-    import polars as pl
+    """A row for each occurrence: its place and its words, then its entry's row of the lexicon.
 
-    loaded = _loaded(lexicon)
-    tagger = Tagger(_index(bank, loaded, rules), "table", longest)
-    found = in_parallel(tagger.in_shard, bank.shards)
-    return pl.concat(listing(tagged.result, loaded) for tagged in found)
+    Args:
+        bank: The text.
+        lexicon: A lexicon, or its file.
+        longest: Whether to keep only the longest of expressions that overlap.
+        rules: Packs, rule files or `Rules`, whose definitions slots and links may use.
+
+    >>> arcwise.find_expressions(arcwise.load("examples"), "examples/expressions.tsv")["text"][1]
+    'Thàinig dhachaigh'
+    """
+    project = bank.project.with_rules(rules)
+    result = workflows.tag_expressions(project, lexicon, longest=longest, format="tsv")
+    return warn_of(result).to_frame()
 
 
 def learn_lexicon(
     bank: Treebank,
     *,
-    min_precision: float = MIN_PRECISION,
+    min_precision: float = defaults.MIN_PRECISION,
     slots: bool = True,
     rules: RuleSource | None = None,
 ) -> Lexicon:
-    """The entries that are right at least this often in the treebank's PARSEME:MWE column."""
-    return LexiconLearner(min_precision, slots, _rules(bank, rules).defined).learn(bank.shards)
+    """A lexicon learned from annotated expressions.
+
+    Args:
+        bank: Text with the column PARSEME:MWE.
+        min_precision: Entries that are right less often than this are dropped.
+        slots: Whether to guess entries with a slot, which stand for expressions not yet seen.
+        rules: Packs, rule files or `Rules`, which may redefine the links.
+
+    >>> tagged = arcwise.tag_expressions(arcwise.load("examples"), "examples/expressions.tsv")
+    >>> len(arcwise.learn_lexicon(tagged))
+    5
+    """
+    project = bank.project.with_rules(rules)
+    result = workflows.learn_lexicon(project, min_precision=min_precision, slots=slots)
+    return warn_of(result).lexicon
 
 
 def score_expressions(gold: Treebank, system: Treebank) -> ExpressionScores:
-    """PARSEME's expression and token measures, overall and by category."""
-    return ExpressionScores.of(
-        *(Annotated.joined(in_parallel(Annotated.of, bank.shards)) for bank in (gold, system))
-    )
+    """PARSEME's expression and token measures, overall and by category.
+
+    Args:
+        gold: The right annotation.
+        system: The system's, of the same words.
+
+    >>> tagged = arcwise.tag_expressions(arcwise.load("examples"), "examples/expressions.tsv")
+    >>> arcwise.score_expressions(tagged, tagged).overall.expression.f1
+    100.0
+    """
+    return warn_of(workflows.score_expressions(gold.project.with_rules(None), system.project))
 
 
 def rank_expressions(
     bank: Treebank,
     formula: str | None = None,
     *,
-    by: str = "lemma",
-    sort: str = "llr",
-    min_count: int = 2,
+    by: str = defaults.RANKING_ATTRIBUTE,
+    sort: str = defaults.RANKING_MEASURE,
+    min_count: int = defaults.RANKING_MIN_COUNT,
     rules: RuleSource | None = None,
 ) -> "pl.DataFrame":
-    """Candidates, best first: neighbours, or the words that a formula or a check names."""
-    query = ranking.pattern(formula, bank.columns, _rules(bank, rules))
-    keys = ranking.word_keys(query, by)
-    tallies = in_parallel(lambda shard: ranking.tally_ways(query.run(shard), keys), bank.shards)
-    return ranking.ranked(tallies, len(keys), sort, min_count)
+    """Candidate expressions, best first.
 
+    Args:
+        bank: The text.
+        formula: The words that this formula names are counted, or those that the check of this
+            name does. By default, neighbouring words apart from punctuation.
+        by: The attribute that stands for a word.
+        sort: `llr`, `pmi` or `count`.
+        min_count: Only what occurs this often is listed.
+        rules: Packs, rule files or `Rules`, whose definitions and checks may be used.
 
-def _loaded(lexicon: Lexicon | FilePath) -> Lexicon:
-    return lexicon if isinstance(lexicon, Lexicon) else Lexicon.read(lexicon)
-
-
-def _rules(bank: Treebank, source: RuleSource | None) -> Rules:
-    return Rules() if source is None else bank._rules(source)
-
-
-def _index(bank: Treebank, lexicon: Lexicon, rules: RuleSource | None) -> LexiconIndex:
-    index = LexiconIndex(lexicon, bank.columns, _rules(bank, rules).defined)
-    for warning in index.warnings:
-        warnings.warn(warning, ArcwiseWarning, stacklevel=3)
-    return index
+    >>> arcwise.rank_expressions(arcwise.load("examples")).columns
+    ['expression', 'count', 'pmi', 'llr']
+    """
+    project = bank.project.with_rules(rules)
+    result = workflows.rank_expressions(project, formula, by=by, sort=sort, min_count=min_count)
+    return warn_of(result)

@@ -1,67 +1,48 @@
-"""The result of a query."""
+"""The result of a query on a treebank in memory."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import TYPE_CHECKING, overload
 
-import numpy as np
-
+from arcwise import workflows
 from arcwise.display.text import counted
-from arcwise.logic.checker.model_checker import Checker
+from arcwise.project import FilePath, Project
 from arcwise.query import exports
-from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.empty_results import emptied, survivors
-from arcwise.query.frequencies import Frequencies, tally_hits
+from arcwise.query.concordance import concordance
+from arcwise.query.frequencies import Frequencies
+from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query
-from arcwise.query.output import FORMATS, Style
-from arcwise.query.sampling import Lottery
-from arcwise.sentence import Sentence, Word
-from arcwise.treebank import limits
-from arcwise.treebank.arrays import Mask, marked, offsets
-from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.formats import format_named_by
+from arcwise.sentence import Match, Sentence, matches_in
+from arcwise.treebank import defaults
 from arcwise.treebank.running.parallel import in_parallel
-from arcwise.treebank.writing.replacing import replacing
+from arcwise.warning import warn_of
 
 if TYPE_CHECKING:
     import polars as pl
 
-
-class Match(NamedTuple):
-    file: str
-    line: int
-    sent_id: str
-    word: Word
-    named: dict[str, Word]
-    sentence: Sentence
-
-    def draw(self, kind: str = "tree", *, enhanced: bool = False) -> str:
-        """As `tree`, `svg`, `tikz` or `html`, with the match and its named words marked."""
-        return self.sentence.draw(kind, enhanced=enhanced, match=self.word, named=self.named)
-
-    def _repr_html_(self) -> str:
-        return self.draw("svg")
-
-    @property
-    def word_id(self) -> int | str:
-        return self.word.id
+_SHOWN_IN_REPR = 10
 
 
 class Matches(Sequence[Match]):
-    """The matching words in the order of the files. Each `Match` is built on demand."""
+    """The matching words, as a sequence in the order of the files.
 
-    def __init__(self, query: Query, parts: list[Hits]) -> None:
-        self.query = query
-        self.parts = parts
-        self._starts = offsets(np.array([len(hits) for hits in parts], np.intp))
+    Each `Match` is built on demand. Counting, grouping and frames build none.
+
+    >>> matches = arcwise.load("examples").query("lemma=be")
+    >>> len(matches), matches[0].word.form, len(matches[1:])
+    (3, 'was', 2)
+    """
+
+    def __init__(self, project: Project, held: HeldMatches) -> None:
+        self._project = project
+        self._held = held
 
     def __len__(self) -> int:
-        return int(self._starts[-1])
+        return len(self._held)
 
     def __iter__(self) -> Iterator[Match]:
-        return chain.from_iterable(map(_built, filter(len, self.parts)))
+        for hits in self._held.parts:
+            yield from matches_in(hits)
 
     @overload
     def __getitem__(self, index: int) -> Match: ...
@@ -71,126 +52,139 @@ class Matches(Sequence[Match]):
         if not isinstance(index, slice):
             position = range(len(self))[index]
             return next(iter(self[position : position + 1]))
-        chosen = range(len(self))[index]
-        if chosen.step < 0:
+        positions = range(len(self))[index]
+        if positions.step < 0:
             raise ValueError("matches keep the order of the files; use reversed()")
-        rows = np.arange(chosen.start, chosen.stop, chosen.step)
-        groups = np.split(rows, np.searchsorted(rows, self._starts[1:-1]))
-        parts = zip(self.parts, groups, self._starts, strict=False)
-        return Matches(self.query, [hits.take(group - start) for hits, group, start in parts])
+        return Matches(self._project, self._held.take(positions))
 
     def __repr__(self) -> str:
-        return "\n".join([*self[:10].concordance(), counted(len(self), "match")])
+        return "\n".join([*self[:_SHOWN_IN_REPR].concordance(), counted(len(self), "match")])
 
     def _repr_html_(self) -> str:
-        from arcwise.display.drawings.page import page
+        from arcwise.display.drawings.page import html_page
         from arcwise.query.drawings import cards
 
-        shown = (card for hits in filter(len, self[:10].parts) for card in cards(hits))
-        return page(
-            "",
-            counted(len(self), "match") + "; the first 10:" * (len(self) > 10),
-            shown,
-            whole=False,
-        )
+        summary = counted(len(self), "match")
+        if len(self) > _SHOWN_IN_REPR:
+            summary += f"; the first {_SHOWN_IN_REPR}:"
+        shown = (card for hits in self[:_SHOWN_IN_REPR]._held.parts for card in cards(hits))
+        return html_page("", summary, shown, whole=False)
 
     def where(self, formula: str) -> "Matches":
-        """Those of the matches at which this holds too. It can use their names."""
-        query = self.query.narrowed(formula)
-        found = query.run_all([hits.shard for hits in self.parts])
-        return Matches(
-            query,
-            [
-                new.take(np.isin(new.nodes, old.nodes))
-                for new, old in zip(found, self.parts, strict=True)
-            ],
-        )
+        """Those of the matches at which another formula holds too.
 
-    def why_none(self) -> str | None:
-        """If there are no matches, which conjunct left none."""
-        shards = [hits.shard for hits in self.parts]
-        if len(self) or any(self.query.run_all(shards)):
-            return None  # Then a slice or a sample left none.
-        return emptied(
-            self.query, sum((survivors(self.query, Checker(s)) for s in shards), Counter[int]())
-        )
+        Args:
+            formula: It can use the names of the first.
 
-    def write(
-        self,
-        path: str | os.PathLike[str],
-        *show: str,
-        format: str | None = None,
-        enhanced: bool = False,
-    ) -> None:
-        """In any format of `arcwise query`: by default the one that the file's ending names."""
-        file = os.fspath(path)
-        if format not in (None, "text", *FORMATS):
-            raise ArcwiseError(f"unknown format {format!r}: use one of text, {', '.join(FORMATS)}")
-        style = Style(
-            format or format_named_by(file, FORMATS),
-            self.query.keys(*show),
-            enhanced=enhanced,
-            target=file,
-        )
-        shown = self[: limits.DIAGRAMS] if style.kind in ("html", "svg") else self
-        summary = counted(len(self), "match") + f"; the first {len(shown):,} are shown" * (
-            len(shown) < len(self)
-        )
-        with replacing(file) as stream:
-            stream.writelines(
-                style.joined(map(style.render, shown.parts), self.query.text, lambda: summary)
-            )
+        >>> len(arcwise.load("examples").query("VERB & <nsubj> s:*").where("s.upos=PRON"))
+        12
+        """
+        narrowed = self._held.narrowed(formula)
+        result = workflows.query(self._project, narrowed, explain_no_match=False)
+        matches = Matches(self._project, result.value.hold())
+        warn_of(result)
+        return matches
 
     def sample(self, count: int, seed: int | None = None) -> "Matches":
-        """So many matches at random, in the order of the files."""
-        lottery = Lottery(count, seed)
-        return Matches(self.query, lottery.winners(map(lottery.draw, self.parts)))
+        """Some of the matches at random, in the order of the files.
+
+        Args:
+            count: How many.
+            seed: Makes the sample repeatable.
+
+        >>> len(arcwise.load("examples").query("NOUN").sample(5, seed=1))
+        5
+        """
+        result = workflows.query(self._project, self._held, sample=count, seed=seed)
+        return Matches(self._project, result.value.hold())
+
+    def why_none(self) -> str | None:
+        """If the query has no matches, the condition at which the last words dropped out.
+
+        >>> arcwise.load("examples").query("AUX & <obj>").why_none()
+        'no match: AUX has ... matches, and <obj> holds at none of them'
+        """
+        if len(self):
+            return None
+        # If the whole treebank has a match, it was a slice or a sample that left none.
+        anywhere = Query(self._held.written, empty_nodes=self._held.empty_nodes)
+        return workflows.why_no_match(self._project, anywhere).value
 
     def by(self, *keys: str) -> Frequencies:
-        """Counts by attributes, regex captures or formulas: `by("lemma", "s.Case")`."""
-        parsed = self.query.keys(*keys)
-        if not parsed:
-            raise ArcwiseError("by() needs a key, such as 'lemma'")
-        tallies = in_parallel(lambda hits: tally_hits(hits, parsed), filter(len, self.parts))
-        return Frequencies([key.label for key in parsed], tallies)
+        """Counts the matches by the values of keys.
 
-    def concordance(self, *show: str, context: int = CONTEXT, colour: bool = False) -> list[str]:
-        keys = self.query.keys(*show)
-        return [
-            line
-            for hits in filter(len, self.parts)
-            for line in concordance(hits, keys, context, colour)
-        ]
+        Args:
+            keys: Attributes, captures or formulas.
+
+        >>> dict(arcwise.load("examples").query("lemma=be").by("form"))
+        {'is': 2, 'was': 1}
+        """
+        return warn_of(workflows.frequencies(self._project, self._held, keys))
+
+    def concordance(
+        self, *show: str, context: int = defaults.CONTEXT_CHARACTERS, colour: bool = False
+    ) -> list[str]:
+        """A line of text for each match.
+
+        Args:
+            show: Keys whose values are shown too.
+            context: How many characters show on either side of the match.
+            colour: Whether to use the terminal's colours.
+
+        >>> arcwise.load("examples").query("lemma=be").concordance(context=11)[0]
+        'examples/english.conllu:82   en-07   The bridge [[was]] closed by …'
+        """
+        keys = self._held.keys(show)
+        parts = self._held.parts
+        return [line for hits in parts for line in concordance(hits, keys, context, colour)]
 
     def to_frame(self, *show: str) -> "pl.DataFrame":
-        """A Polars frame with a row for each match, and a further column for each key."""
+        """A Polars frame with a row for each match.
+
+        Args:
+            show: Keys, each of which gets a further column.
+
+        >>> arcwise.load("examples").query("lemma=be").to_frame("Tense").columns
+        ['file', 'line', 'sent_id', 'word', 'form', 'Tense']
+        """
         import polars as pl
 
-        keys = self.query.keys(*show)
-        parts = [*filter(len, self.parts)] or self.parts[:1]
+        keys = self._held.keys(show)
+        # With no matches, any shard gives the columns and their types.
+        parts: Sequence[Hits] = self._held.parts or [next(self._project.corpus.map(self._held.run))]
         return pl.concat(in_parallel(lambda hits: exports.frame(hits, keys), parts))
 
-    def mask(self) -> Mask:
-        """For each word of the treebank, whether it matches."""
-        graphs = (hits.shard.graph for hits in self.parts)
-        return np.concatenate(
-            [
-                marked(h.nodes, g.size)[: g.word_count]
-                for h, g in zip(self.parts, graphs, strict=True)
-            ]
+    def write(
+        self, path: FilePath, *show: str, format: str | None = None, enhanced: bool = False
+    ) -> None:
+        """Writes the matches to a file, all at once or not at all.
+
+        Args:
+            path: The file.
+            show: Keys whose values are written too.
+            format: One of those of `arcwise query`. By default, the one that the name asks for.
+            enhanced: Whether drawings have enhanced arcs and empty nodes.
+
+        >>> arcwise.load("examples").query("VERB").write("verbs.csv", "lemma")
+        """
+        result = workflows.export(
+            self._project,
+            self._held,
+            format=format,
+            file_name=os.fspath(path),
+            show=show,
+            enhanced=enhanced,
         )
+        with self._project.writing(path) as stream:
+            stream.writelines(result.value)
+        warn_of(result)
 
     def sentences(self) -> Iterator[Sentence]:
-        """Each sentence that has a match, once."""
-        for hits in self.parts:
-            yield from (Sentence(hits.shard, number) for number in hits.sentences.tolist())
+        """Each sentence that has a match, once.
 
-
-def _built(hits: Hits) -> Iterator[Match]:
-    shard = hits.shard
-    names = hits.query.names
-    places = hits.files.texts(), hits.line_numbers.tolist(), hits.sent_ids.texts()
-    rows = (nodes.tolist() for nodes in (hits.sentence, hits.nodes, *hits.named.values()))
-    for file, line, sent_id, sentence, node, *others in zip(*places, *rows, strict=True):
-        named = {name: Word(shard, other) for name, other in zip(names, others, strict=True)}
-        yield Match(file, line, sent_id, Word(shard, node), named, Sentence(shard, sentence))
+        >>> [sentence.id for sentence in arcwise.load("examples").query("lemma=be").sentences()]
+        ['en-07', 'en-08', 'en-10']
+        """
+        for hits in self._held.parts:
+            for number in hits.sentences.tolist():
+                yield Sentence(hits.shard, number)

@@ -1,15 +1,12 @@
 """Every operator, output format and command, through each interface, at three sizes."""
 
-import io
 import warnings
-from argparse import Namespace
 
 from harness import finished, heading, row, timed, tool
+from shell_latency import loaded_shell
 
 import arcwise
 from arcwise.shell.repl.commands import execute
-from arcwise.shell.repl.session import Session
-from arcwise.shell.terminal import Output
 
 SIZES = (1_000, 250_000, 2_500_000)
 OPERATORS = (
@@ -71,8 +68,7 @@ def in_process(corpus):
         "repair": lambda: bank.repair(arcwise.Rules.parse(RULE)),
     }
     yield from ((f"API: {name}", timed(call)[0]) for name, call in calls.items())
-    session = Session(Namespace(rules=None), Output(io.BytesIO()), 20)
-    session.bank = bank
+    session = loaded_shell(corpus)
     for line in (FORMULA, ".more", ".draw", ".explain", ".by lemma", ".features", RULE):
         name = "a repair" if line is RULE else f"`{line}`"
         yield f"Shell: {name}", timed(lambda line=line: execute(session, line))[0]

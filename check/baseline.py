@@ -1,20 +1,21 @@
 """A file of known findings, so that only new ones fail."""
 
-import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from arcwise.check.findings import Finding
+from arcwise.check.finding import Finding
+from arcwise.check.standing import UNUSED_BASELINE_ENTRY
+from arcwise.display.json_output import json_object_with_array
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.reading.text_files import read_versioned
-from arcwise.treebank.writing.replacing import replacing
 
-FORMAT = "arcwise-baseline"
-VERSION = 1
-UNUSED_ENTRY = "unused-baseline-entry"
+_FORMAT = "arcwise-baseline"
+_VERSION = 1
+# The file has a line for its heading, and then a line for each entry.
+_LINE_OF_FIRST_ENTRY = 2
 
 
 class KnownFinding(NamedTuple):
@@ -27,113 +28,148 @@ class KnownFinding(NamedTuple):
     rule: str
     sentence: str
 
-    def likenesses(self) -> list["KnownFinding"]:
+    def looser_forms(self) -> list["KnownFinding"]:
         """It is still known if the sentence got another id, or if its other words changed."""
-        by_id = [self._replace(sentence="")] if self.sent_id and not self.sent_id.isdigit() else []
-        return [self._replace(sent_id="\0"), *by_id]
+        forms = [self._replace(sent_id="\0")]
+        # A sentence with no id of its own goes by its number, which says little.
+        if self.sent_id and not self.sent_id.isdigit():
+            forms.append(self._replace(sentence=""))
+        return forms
+
+
+class Coverage(NamedTuple):
+    """What a run looked at. Entries for anything else are none of its business."""
+
+    files: Collection[str]
+    checks: Collection[str]
 
 
 class Baseline:
+    """The entries of one baseline file.
+
+    Attributes:
+        known: How many findings the last call of `new_findings` has left out.
+    """
+
     def __init__(self, path: str, *, may_be_new: bool = False) -> None:
         self.path = path
         self.known = 0
         self._folder = os.path.dirname(os.path.abspath(path))
-        self._relative = cache(
-            lambda file: os.path.relpath(file, self._folder).replace(os.sep, "/")
-        )
-        if not os.path.exists(path) and not may_be_new:
+        self._relative = cache(self._relative_name)
+        self._entries: list[KnownFinding] = []
+        if os.path.exists(path):
+            self._entries = _read(path)
+        elif not may_be_new:
             raise ReadError(path, None, "no such baseline; make it with --update-baseline")
-        self.entries = _read(path) if os.path.exists(path) else []
 
-    def _entry(self, finding: Finding) -> KnownFinding:
-        word = "" if finding.word is None else str(finding.word)
-        file = self._relative(finding.file)
-        return KnownFinding(
-            file, finding.sent_id or "", word, finding.form or "", finding.rule, finding.fingerprint
-        )
+    def new_findings(self, findings: Iterable[Finding], coverage: Coverage) -> Iterator[Finding]:
+        """The findings that are not known, then a warning for each entry that is of no more use.
 
-    def _in_scope(
-        self, files: Iterable[str], is_run: Callable[[str], bool]
-    ) -> Callable[[KnownFinding], bool]:
-        """Entries for other rules, or for files that exist and were not checked, are left alone."""
-        checked = set(map(self._relative, files))
-        exists = cache(lambda file: os.path.exists(os.path.join(self._folder, file)))
-        return lambda entry: (
-            is_run(entry.rule) and (entry.file in checked or not exists(entry.file))
-        )
-
-    def new(
-        self, findings: Iterable[Finding], files: Iterable[str], is_run: Callable[[str], bool]
-    ) -> Iterator[Finding]:
-        """The findings that are not known, then a warning for each entry that is of no more use."""
-        exact = defaultdict[KnownFinding, list[int]](list)
-        for index, entry in enumerate(self.entries):
-            exact[entry].append(index)
+        The findings are gone through twice.
+        """
         # Exact matches go first, lest a new finding in a twin sentence take an old one's entry.
-        spare = set(range(len(self.entries)))
-        matched = set[int]()
-        for number, finding in enumerate(findings):
-            if indexes := exact.get(self._entry(finding)):
-                spare.remove(indexes.pop())
-                matched.add(number)
-        alike = defaultdict[KnownFinding, list[int]](list)
-        for index in sorted(spare):
-            for likeness in self.entries[index].likenesses():
-                alike[likeness].append(index)
+        matched, unused = self._exact_matches(findings)
+        loosely = defaultdict[KnownFinding, list[int]](list)
+        for index in sorted(unused):
+            for form in self._entries[index].looser_forms():
+                loosely[form].append(index)
 
         self.known = 0
-        unreadable = set()
+        unreadable_files = set()
         for number, finding in enumerate(findings):
-            if number not in matched:
-                near = (i for e in self._entry(finding).likenesses() for i in alike.get(e, ()))
-                taken = next((index for index in near if index in spare), None)
-                if taken is None:
-                    unreadable |= {finding.file} if finding.sent_id is None else set()
-                    yield finding
-                    continue
-                spare.remove(taken)
-            self.known += 1
+            if number in matched or self._take_loose_match(finding, loosely, unused):
+                self.known += 1
+                continue
+            if finding.sent_id is None:
+                unreadable_files.add(finding.file)
+            yield finding
 
-        # An entry may belong to a sentence that could not be read this time.
-        in_scope = self._in_scope(set(files) - unreadable, is_run)
-        for index in sorted(spare) if is_run(UNUSED_ENTRY) else ():
-            if in_scope(entry := self.entries[index]):
-                place = f"{entry.file}, sentence {entry.sent_id}" if entry.sent_id else entry.file
-                message = f"{entry.rule} is no longer found in {place}; run --update-baseline"
-                yield Finding(
-                    self.path,
-                    index + 2,
-                    entry.sent_id or None,
-                    None,
-                    None,
-                    UNUSED_ENTRY,
-                    "warning",
-                    message,
-                )
+        if UNUSED_BASELINE_ENTRY in coverage.checks:
+            # An entry may belong to a sentence that could not be read this time.
+            readable = Coverage(set(coverage.files) - unreadable_files, coverage.checks)
+            for index in sorted(unused & self._covered(readable)):
+                yield self._unused_entry(index)
 
-    def update(
-        self, findings: Iterable[Finding], files: Iterable[str], is_run: Callable[[str], bool]
-    ) -> int:
-        """Put these findings in place of the entries that this run covers, and count them."""
-        in_scope = self._in_scope(files, is_run)
-        found = [*map(self._entry, findings)]
-        entries = sorted([*(entry for entry in self.entries if not in_scope(entry)), *found])
+    def updated(self, findings: Iterable[Finding], coverage: Coverage) -> tuple[bytes, int]:
+        """The file with these findings in place of the entries that the run covers; their count."""
+        covered = self._covered(coverage)
+        kept = [entry for index, entry in enumerate(self._entries) if index not in covered]
+        found = [self._entry(finding) for finding in findings]
         # An entry a line, in a fixed order, so that changes read well in a diff.
-        lines = ",\n".join(json.dumps(entry._asdict(), ensure_ascii=False) for entry in entries)
-        heading = f'"format": "{FORMAT}", "version": {VERSION}'
-        with replacing(self.path) as stream:
-            stream.write(f'{{{heading}, "findings": [\n{lines}\n]}}\n'.encode())
-        return len(found)
+        entries = (entry._asdict() for entry in sorted(kept + found))
+        heading = {"format": _FORMAT, "version": _VERSION}
+        return json_object_with_array(heading, "findings", entries), len(found)
+
+    def _relative_name(self, file: str) -> str:
+        return os.path.relpath(file, self._folder).replace(os.sep, "/")
+
+    def _entry(self, finding: Finding) -> KnownFinding:
+        return KnownFinding(
+            file=self._relative(finding.file),
+            sent_id=finding.sent_id or "",
+            word="" if finding.word is None else str(finding.word),
+            form=finding.form or "",
+            rule=finding.rule,
+            sentence=finding.fingerprint,
+        )
+
+    def _exact_matches(self, findings: Iterable[Finding]) -> tuple[set[int], set[int]]:
+        """The numbers of the findings that have an entry, and the entries that are left over."""
+        indexes = defaultdict[KnownFinding, list[int]](list)
+        for index, entry in enumerate(self._entries):
+            indexes[entry].append(index)
+        matched = set()
+        unused = set(range(len(self._entries)))
+        for number, finding in enumerate(findings):
+            if equal := indexes.get(self._entry(finding)):
+                unused.remove(equal.pop())
+                matched.add(number)
+        return matched, unused
+
+    def _take_loose_match(
+        self, finding: Finding, loosely: dict[KnownFinding, list[int]], unused: set[int]
+    ) -> bool:
+        for form in self._entry(finding).looser_forms():
+            for index in loosely.get(form, ()):
+                if index in unused:
+                    unused.remove(index)
+                    return True
+        return False
+
+    def _covered(self, coverage: Coverage) -> set[int]:
+        """The entries whose check ran, and whose file was either checked or is gone."""
+        files = {entry.file for entry in self._entries}
+        gone = {file for file in files if not os.path.exists(os.path.join(self._folder, file))}
+        judged = gone | {self._relative(file) for file in coverage.files}
+        return {
+            index
+            for index, entry in enumerate(self._entries)
+            if entry.rule in coverage.checks and entry.file in judged
+        }
+
+    def _unused_entry(self, index: int) -> Finding:
+        entry = self._entries[index]
+        place = f"{entry.file}, sentence {entry.sent_id}" if entry.sent_id else entry.file
+        return Finding(
+            file=self.path,
+            line=_LINE_OF_FIRST_ENTRY + index,
+            sent_id=entry.sent_id or None,
+            word=None,
+            form=None,
+            rule=UNUSED_BASELINE_ENTRY,
+            severity="warning",
+            message=f"{entry.rule} is no longer found in {place}; run --update-baseline",
+        )
 
 
 def _read(path: str) -> list[KnownFinding]:
-    content = read_versioned(path, FORMAT, VERSION)
+    content = read_versioned(path, _FORMAT, _VERSION)
+    fields = ", ".join(KnownFinding._fields)
+    damaged = ReadError(path, None, f"each of its findings needs these texts: {fields}")
     try:
         entries = [KnownFinding(**entry) for entry in content["findings"]]
     except (KeyError, TypeError):
-        entries = None
-    if entries is None or not all(isinstance(value, str) for entry in entries for value in entry):
-        raise ReadError(
-            path, None, f"each of its findings needs these texts: {', '.join(KnownFinding._fields)}"
-        )
+        raise damaged from None
+    if not all(isinstance(value, str) for entry in entries for value in entry):
+        raise damaged
     return entries

@@ -1,4 +1,4 @@
-"""Runs the examples in a rule file's companion .conllu.
+"""Reads the examples in a rule file's companion .conllu, and runs those of checks.
 
 A comment says what a sentence shows: `# fails = rule`, perhaps with the ids of the words, or
 `# passes = rule`. `# continues` joins it to the example before, and with `# escapes` its
@@ -12,23 +12,29 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arcwise.check.findings import Findings, inspector
+from arcwise.logic.language.atoms import require_columns
 from arcwise.logic.language.rules import Check, Rule
 from arcwise.logic.language.ruleset import Rules
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.reading.sources import TextSource
 from arcwise.treebank.reading.text_files import read_text
-from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.running.corpus import FileCorpus
 from arcwise.treebank.spelling import did_you_mean
 
+CHECK_CLAIMS = ("fails", "passes")
+REPAIR_CLAIMS = ("changes", "keeps")
+
 _CLAIM = re.compile(r"^#\s*(fails|passes|changes|keeps)\s*=(.*)$", re.MULTILINE)
-_FLAG = r"(?m)^#\s*{}\s*$"
+_ABOUT_THE_EXAMPLE = re.compile(r"#\s*(fails|passes|changes|keeps|result)\b")
+_DECLARATION = re.compile(r"# global\.columns.*\n")
+_BLOCK = re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE)
+_TOKEN_LINE = re.compile(r"^[^#\n]", re.MULTILINE)
 
 
 class Claim(NamedTuple):
-    kind: str
+    kind: str  # one of CHECK_CLAIMS or REPAIR_CLAIMS
     rule: str
-    words: list[str]
+    words: list[str]  # the ids that a check should report, if the example says
 
 
 class Example(NamedTuple):
@@ -38,80 +44,98 @@ class Example(NamedTuple):
     claims: list[Claim]
     result: str | None = None  # what a repair should make of it
 
-    @property
-    def data(self) -> bytes:
-        """With escapes, `\\c` ends the example at once, as it does for `echo`."""
-        if not re.search(_FLAG.format("escapes"), self.text):
-            return self.text.encode()
-        escaped = self.text.partition(r"\c")[0].encode()
-        return codecs.decode(escaped, "unicode_escape").encode("latin-1")
+    def corpus(self) -> FileCorpus:
+        data = self.text.encode()
+        if _has_flag(self.text, "escapes"):
+            # As for `echo`, \c ends the text at once.
+            escaped = self.text.partition(r"\c")[0].encode()
+            data = codecs.decode(escaped, "unicode_escape").encode("latin-1")
+        return FileCorpus([TextSource(data)])
 
 
 def companion(rule_file: str) -> str:
+    """The file that holds a rule file's examples."""
     return os.path.splitext(rule_file)[0] + ".conllu"
 
 
+def sentence_lines(text: str) -> list[str]:
+    """An example's lines, less the blank ones and the comments that say what it shows."""
+    return [line for line in text.split("\n") if line and not _ABOUT_THE_EXAMPLE.match(line)]
+
+
 def read_examples(path: str) -> list[Example]:
+    if not os.path.exists(path):
+        return []
+    text = read_text(path)
+    declaration = _DECLARATION.match(text)
+    heading = declaration[0] if declaration else ""
     examples: list[Example] = []
-    text = read_text(path) if os.path.exists(path) else ""
-    header = re.match(r"# global\.columns.*\n|", text)
-    assert header
-    line = 1
-    at = 0
-    for block in re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE).finditer(text, header.end()):
-        line = line + text.count("\n", at, block.start())
-        at = block.start()
-        items = (
-            (kind, item.split())
-            for kind, listed in _CLAIM.findall(block[0])
-            for item in listed.split(",")
-        )
-        claims = [Claim(kind, words[0], words[1:]) for kind, words in items if words]
-        sentence = block[0].rstrip("\n") + "\n\n"
-        if examples and re.search(_FLAG.format("continues"), sentence):
-            last = examples.pop()
-            examples.append(last._replace(text=last.text + sentence, claims=last.claims + claims))
-        elif examples and re.search(_FLAG.format("result"), sentence):
-            examples.append(examples.pop()._replace(result=header[0] + sentence))
+    for line, sentence in _sentences(text, len(heading)):
+        claims = _claims(sentence)
+        if examples and _has_flag(sentence, "continues"):
+            last = examples[-1]
+            examples[-1] = last._replace(text=last.text + sentence, claims=last.claims + claims)
+        elif examples and _has_flag(sentence, "result"):
+            examples[-1] = examples[-1]._replace(result=heading + sentence)
         elif claims:
-            examples.append(Example(path, line, header[0] + sentence, claims))
-        elif re.search(r"(?m)^[^#\n]", sentence):
+            examples.append(Example(path, line, heading + sentence, claims))
+        elif _TOKEN_LINE.search(sentence):
             raise ReadError(path, line, "an example needs `# fails = RULE` or `# passes = RULE`")
     return examples
 
 
-def require_known(example: Example, rules: Rules) -> None:
+def _sentences(text: str, start: int) -> Iterator[tuple[int, str]]:
+    """Each run of lines that are not blank, and the number of its first."""
+    line = 1
+    counted_to = 0
+    for block in _BLOCK.finditer(text, start):
+        line += text.count("\n", counted_to, block.start())
+        counted_to = block.start()
+        yield line, block[0].rstrip("\n") + "\n\n"
+
+
+def _claims(sentence: str) -> list[Claim]:
+    claims = []
+    for kind, listed in _CLAIM.findall(sentence):
+        for item in listed.split(","):
+            if item.strip():
+                rule, *words = item.split()
+                claims.append(Claim(kind, rule, words))
+    return claims
+
+
+def _has_flag(text: str, flag: str) -> bool:
+    return re.search(rf"(?m)^#\s*{flag}\s*$", text) is not None
+
+
+def claim_kinds(rule: Rule) -> tuple[str, str]:
+    """What examples can say of this rule."""
+    return CHECK_CLAIMS if isinstance(rule, Check) else REPAIR_CLAIMS
+
+
+def require_known_rules(example: Example, rules: Rules) -> None:
     for claim in example.claims:
         rule = rules.by_name.get(claim.rule)
         if rule is None:
-            raise ReadError(
-                example.file,
-                example.line,
-                f"no rule is called {claim.rule}{did_you_mean(claim.rule, rules.by_name)}",
-            )
-        if claim.kind not in kinds_for(rule):
-            raise ReadError(
-                example.file, example.line, f"for {rule.name}, write {' or '.join(kinds_for(rule))}"
-            )
-
-
-def kinds_for(rule: Rule) -> tuple[str, str]:
-    return ("fails", "passes") if isinstance(rule, Check) else ("changes", "keeps")
+            cause = f"no rule is called {claim.rule}{did_you_mean(claim.rule, rules.by_name)}"
+            raise ReadError(example.file, example.line, cause)
+        if claim.kind not in claim_kinds(rule):
+            cause = f"for {rule.name}, write {' or '.join(claim_kinds(rule))}"
+            raise ReadError(example.file, example.line, cause)
 
 
 def check_failures(example: Example, rules: Rules) -> Iterator[str]:
     """Where the checks disagree with the example: noisy, missing or wrong."""
-    claims = [claim for claim in example.claims if claim.kind in ("fails", "passes")]
+    from arcwise.check.findings import Findings
+
+    claims = [claim for claim in example.claims if claim.kind in CHECK_CLAIMS]
     if not claims:
         return
-    chosen = rules.only([claim.rule for claim in claims])
-    corpus = Corpus([TextSource(example.data)], skip_bad=True)
-    corpus.tolerant = True
-    rules.require(corpus.attributes)
-    findings = list(Findings(chosen, corpus.map(inspector(chosen))))
-    if corpus.skipped and not any(
-        c.kind == "fails" and c.rule == f.rule for c in claims for f in findings
-    ):
+    corpus = example.corpus().lenient(keeps_blemished=True)
+    require_columns(rules.extra_columns, corpus.columns)
+    findings = list(Findings(rules.only([claim.rule for claim in claims]), corpus))
+    should_fail = {claim.rule for claim in claims if claim.kind == "fails"}
+    if corpus.skipped and not any(finding.rule in should_fail for finding in findings):
         yield f"malformed: {findings[0].message if findings else 'the example cannot be read'}"
         return
     for kind, rule, words in claims:

@@ -1,138 +1,167 @@
 """The findings of a whole corpus: settles candidates, applies waivers, and counts."""
 
+import os
 import pickle
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
 import polars as pl
 
-from arcwise.check.inspection import BUILTINS, UNUSED_WAIVER, Inspected, Inspection
-from arcwise.display.drawings.picture import Picture
+from arcwise.check.finding import Finding, FoundWord, SentenceSource, word_id
+from arcwise.check.inspection import BUILTINS, Detail, inspect
+from arcwise.check.standing import UNUSED_WAIVER, standing_rules
 from arcwise.logic.language.packs import shipped_checks
 from arcwise.logic.language.ruleset import Rules
-from arcwise.treebank.shard import Shard
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
 from arcwise.treebank.spelling import did_you_mean
 
 _KEPT_IN_MEMORY = 32 << 20
 
 
-class Finding(NamedTuple):
-    """`word` is an id, and None where the line is no node's. `context` is ready to print."""
+class _Stored(NamedTuple):
+    """What is kept of one shard until the corpus has been read."""
 
-    file: str
-    line: int
-    sent_id: str | None
-    word: int | str | None
-    form: str | None
-    rule: str
-    severity: str
-    message: str
-    context: str | None = None
-    fingerprint: str = ""
-    width: int = 0
-    picture: Picture | None = None
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.severity} {self.rule}: {self.message}"
-
-
-@cache
-def standing_rules() -> Rules:
-    """What every run reports, whatever its rules: malformed lines and stale exceptions."""
-    return Rules("standing")
-
-
-def inspector(rules: Rules, style: str = "plain") -> Callable[[Shard], Inspected]:
-    return partial(Inspection.run, rules.checks, style)
+    rows: pl.DataFrame
+    details: list[Detail]
+    sentence_texts: dict[int, str]
+    columns: tuple[str, ...]
 
 
 class Findings:
-    """Can be gone through several times. Beyond a size, they wait in a temporary file."""
+    """Checks a corpus. The findings can then be gone through any number of times.
 
-    def __init__(self, rules: Rules, stream: Iterable[Inspected]) -> None:
-        self.rules = rules
+    Beyond a size, they wait in a temporary file.
+
+    Args:
+        rules: Their checks are run.
+        corpus: Its malformed lines are findings too, if it is lenient.
+        execution: How the work runs.
+        with_sentences: Whether each finding carries the text of its sentence.
+
+    Attributes:
+        sentences: How many were read.
+        files: Those that had a sentence.
+        waived: How many findings the last pass through them left out for a waiver.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        corpus: Corpus,
+        execution: Execution = DEFAULT_EXECUTION,
+        *,
+        with_sentences: bool = False,
+    ) -> None:
         self.sentences = 0
-        self.waived = 0
         self.files: set[str] = set()
+        self.waived = 0
+        self._rules = rules
         self._spool = SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
-        self._shards = 0
+        self._shard_starts: list[int] = []
+
         keys = defaultdict[str, list[pl.Series]](list)
-        has = set[str]()
-        for inspected in stream:
-            pickle.dump(inspected.rows, self._spool)
-            for name, part in inspected.keys.items():
-                keys[name] += [part] if len(part) else []
-            has |= inspected.has
-            self.files |= inspected.files
-            self.sentences += inspected.sentences
-            self._shards += 1
-        self._verdicts = {
-            name: settle(pl.concat(parts))
-            for name, parts in keys.items()
-            if parts and (settle := BUILTINS[name].settle)
-        }
-        self._dropped = {
-            check.name for check in rules.checks if check.corpus_has
-        } - has | rules.switched_off
+        applying: set[str] = set()
+        for shard in corpus.map(partial(inspect, rules.checks, with_sentences), execution):
+            self._shard_starts.append(self._spool.seek(0, os.SEEK_END))
+            stored = _Stored(shard.rows, shard.details, shard.sentence_texts, shard.columns)
+            pickle.dump(stored, self._spool)
+            for name, part in shard.keys.items():
+                if len(part):
+                    keys[name].append(part)
+            applying |= shard.applying
+            self.files |= shard.files
+            self.sentences += shard.sentences
+
+        # For each check that needs the whole corpus, which of its candidates are findings.
+        self._verdicts: dict[str, pl.Series] = {}
+        for name, parts in keys.items():
+            if settle := BUILTINS[name].settle:
+                self._verdicts[name] = settle(pl.concat(parts))
+        self._dropped = ({check.name for check in rules.checks} - applying) | rules.switched_off
+        every_check = (*standing_rules().checks, *rules.checks)
+        self._severities = {check.name: check.severity for check in every_check}
 
     def __iter__(self) -> Iterator[Finding]:
-        self._spool.seek(0)
         self.waived = 0
-        used = Counter[str]()
-        severities = {c.name: c.severity for c in (*standing_rules().checks, *self.rules.checks)}
-        for _ in range(self._shards):
-            rows = self._unwaived(self._settled(pickle.load(self._spool), used))
-            for row in rows.sort("order", maintain_order=True).iter_rows():
-                file, line, sent_id, word, form, rule, message, context, mark, width, drawn = row[
-                    :11
-                ]
-                if rule == UNUSED_WAIVER and not (message := self._idle_waiver(message)):
-                    continue
-                place = file, line, sent_id, int(word) if word and word.isdigit() else word, form
-                picture = drawn and pickle.loads(drawn)
-                yield Finding(
-                    *place, rule, severities[rule], message, context, f"{mark:016x}", width, picture
-                )
+        candidates_seen = Counter[str]()
+        for start in self._shard_starts:
+            self._spool.seek(start)
+            stored: _Stored = pickle.load(self._spool)
+            rows = self._without_waived(self._settled(stored.rows, candidates_seen))
+            yield from self._built(rows.sort("shard_line", maintain_order=True), stored)
 
-    def _settled(self, rows: pl.DataFrame, used: Counter[str]) -> pl.DataFrame:
+    def _settled(self, rows: pl.DataFrame, candidates_seen: Counter[str]) -> pl.DataFrame:
+        """Without the candidates that proved to be no findings, and the checks that do not run."""
         parts = [rows.clear()]
         for (rule,), part in rows.partition_by("rule", as_dict=True).items():
             if rule in self._verdicts:
-                start = used[rule]
-                used[rule] = used[rule] + len(part)
-                part = part.filter(self._verdicts[rule][start : used[rule]])
+                start = candidates_seen[rule]
+                candidates_seen[rule] += len(part)
+                part = part.filter(self._verdicts[rule][start : candidates_seen[rule]])
+            # Waivers have to do their work even where nobody asks whether they are of use.
             if rule not in self._dropped or rule == UNUSED_WAIVER:
                 parts.append(part)
         return pl.concat(parts)
 
-    def _unwaived(self, rows: pl.DataFrame) -> pl.DataFrame:
+    def _without_waived(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Without the findings that are waived, and without the waivers that were of use."""
         is_waiver = pl.col("rule") == UNUSED_WAIVER
-        waivers = rows.filter(is_waiver)
-        found = rows.filter(~is_waiver)
+        waivers = rows.filter(is_waiver).with_columns(about="message")
         if waivers.is_empty():
             return rows
-        waivers = waivers.with_columns(about="message")
-        found = found.with_columns(about="rule")
-        kept, idle = (
-            side.join(other, on=["sentence", "about"], how="anti", maintain_order="left")
-            for side, other in ((found, waivers), (waivers, found))
-        )
-        self.waived += len(found) - len(kept)
-        return pl.concat([kept, idle]).drop("about")
+        findings = rows.filter(~is_waiver).with_columns(about="rule")
+        shared = ["sentence", "about"]
+        kept = findings.join(waivers, on=shared, how="anti", maintain_order="left")
+        unused = waivers.join(findings, on=shared, how="anti", maintain_order="left")
+        self.waived += len(findings) - len(kept)
+        return pl.concat([kept, unused]).drop("about")
 
-    def _idle_waiver(self, name: str) -> str | None:
-        """None for a waiver that this run cannot judge."""
-        known = self.rules.by_name
-        if not self.rules.switched_off.isdisjoint([name, UNUSED_WAIVER]) or (
-            name not in known and name in shipped_checks()
-        ):
+    def _built(self, rows: pl.DataFrame, stored: _Stored) -> Iterator[Finding]:
+        for row in rows.iter_rows():
+            file, line, sent_id, word, form, rule, message, *rest = row
+            line_length, fingerprint, detail, sentence, _ = rest
+            if rule == UNUSED_WAIVER:
+                message = self._unused_waiver_message(message)
+                if message is None:
+                    continue
+            context, highlights, node, bindings = _NO_DETAIL
+            if detail is not None:
+                context, highlights, node, bindings = stored.details[detail]
+            text = stored.sentence_texts.get(sentence)
+            yield Finding(
+                file=file,
+                line=line,
+                sent_id=sent_id,
+                word=word and word_id(word),
+                form=form,
+                rule=rule,
+                severity=self._severities[rule],
+                message=message,
+                context=context or None,
+                node=FoundWord(*node) if node else None,
+                bindings=tuple((name, FoundWord(*named)) for name, named in bindings),
+                highlights=highlights,
+                line_length=line_length,
+                fingerprint=f"{fingerprint:016x}",
+                sentence=SentenceSource(text, stored.columns) if text else None,
+            )
+
+    def _unused_waiver_message(self, name: str) -> str | None:
+        """None for a waiver that this run cannot judge, since its check did not run."""
+        known = self._rules.by_name
+        if not self._rules.switched_off.isdisjoint([name, UNUSED_WAIVER]):
             return None
         if name in known:
             return f"This sentence passes {name}, so the waiver can go"
+        if name in shipped_checks():
+            return None
         return f"The waiver names {name!r}, which is no rule of this run{did_you_mean(name, known)}"
+
+
+_NO_DETAIL: Detail = "", (), None, ()

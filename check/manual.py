@@ -2,69 +2,62 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from arcwise.check.examples import companion, read_examples
-from arcwise.logic.language.packs import PACKS
+from arcwise.check.examples import companion, read_examples, sentence_lines
+from arcwise.logic.language.packs import is_shipped
 from arcwise.logic.language.rules import Check, Rule
-from arcwise.logic.language.ruleset import Rules
 from arcwise.treebank.reading.text_files import read_text
 
+# A `let` or a `path`, with the comment above it and the indented lines below.
+_DEFINITION = re.compile(r"(?m)^(?:#.*\n)*(?:let|path) .*(?:\n[ \t]+\S.*)*")
 
-def kind(rule: Rule) -> str:
+
+def kind_of(rule: Rule) -> str:
+    """`error`, `warning` or `repair`."""
     return rule.severity if isinstance(rule, Check) else "repair"
 
 
-def home(rule: Rule) -> str:
-    if os.path.dirname(rule.file) == PACKS:
+def description(rule: Rule) -> Iterator[str]:
+    """The rule's comment, its text, and one example of each kind."""
+    yield f"{rule.name} ({kind_of(rule)}, {_home(rule)})"
+    if rule.notes:
+        yield from ["", rule.notes]
+    yield ""
+    yield from _indented(rule.source.split("\n"))
+    kinds_shown = set()
+    for example in read_examples(companion(rule.file)):
+        for claim in example.claims:
+            if claim.rule != rule.name or claim.kind in kinds_shown:
+                continue
+            kinds_shown.add(claim.kind)
+            yield from ["", f"It {claim.kind}:", *_indented(sentence_lines(example.text))]
+            if example.result:
+                yield from ["", "into:", *_indented(sentence_lines(example.result))]
+
+
+def _home(rule: Rule) -> str:
+    if is_shipped(rule.file):
         return f"pack {os.path.basename(rule.file).removesuffix('.rules')}"
     return f"{rule.file}:{rule.line}"
 
 
-def introduction(file: str) -> str:
-    """The comment that opens a rule file."""
-    lines = takewhile(lambda line: line.startswith("#"), read_text(file).split("\n"))
-    return "\n".join(line[1:].strip() for line in lines)
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"    {line}" for line in lines)
 
 
-def explanation(rule: Rule) -> Iterator[str]:
-    yield f"{rule.name} ({kind(rule)}, {home(rule)})"
-    yield from ["", rule.notes] if rule.notes else []
-    yield from ["", *(f"    {line}" for line in rule.source.split("\n"))]
-    shown = set()
-    for example in read_examples(companion(rule.file)):
-        for claim in example.claims:
-            if claim.rule == rule.name and claim.kind not in shown:
-                shown.add(claim.kind)
-                for title, text in ((f"It {claim.kind}", example.text), ("into", example.result)):
-                    lines = [
-                        line
-                        for line in (text or "").split("\n")
-                        if not re.match(r"$|# (fails|passes|changes|keeps|result)", line)
-                    ]
-                    yield from (
-                        ["", f"{title}:", *(f"    {line}" for line in lines)] if lines else []
-                    )
-
-
-def reference_page(name: str, file: str) -> Iterator[str]:
-    """Markdown for the rules of one file."""
-    yield from [
-        f"# `{name}`",
-        "",
-        f"<!-- Made by `arcwise rules --rules {name} --format markdown`. -->",
-        "",
-    ]
-    yield introduction(file)
-    for rule in (rule for rule in Rules(file).by_name.values() if rule.file == file):
-        yield from [
-            "",
-            f"### {rule.name}",
-            "",
-            f"*{kind(rule).capitalize()}.* {rule.notes}".strip(),
-        ]
-        yield from ["", "```", rule.source, "```"]
-    definitions = re.findall(r"(?m)^(?:#.*\n)*(?:let|path) .*(?:\n[ \t]+\S.*)*", read_text(file))
-    if definitions:
+def reference_page(name: str, file: str, rules: Iterable[Rule]) -> Iterator[str]:
+    """Markdown for one rule file. Of the rules, those from the files that it uses are left out."""
+    text = read_text(file)
+    yield from [f"# `{name}`", ""]
+    yield from [f"<!-- Made by `arcwise rules --rules {name} --format markdown`. -->", ""]
+    opening_comment = takewhile(lambda line: line.startswith("#"), text.split("\n"))
+    yield "\n".join(line[1:].strip() for line in opening_comment)
+    for rule in rules:
+        if os.path.samefile(rule.file, file):
+            yield from ["", f"### {rule.name}", ""]
+            yield f"*{kind_of(rule).capitalize()}.* {rule.notes}".strip()
+            yield from ["", "```", rule.source, "```"]
+    if definitions := _DEFINITION.findall(text):
         yield from ["", "## Definitions", "", "```", *definitions, "```"]

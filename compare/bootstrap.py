@@ -46,5 +46,5 @@ def paired_bootstrap(first: Ints, second: Ints, samples: int, seed: int) -> Diff
 
 
 def _f1_differences(totals: Floats) -> Floats:
-    f1 = 100 * (totals[:, ::2] / np.maximum(totals[:, 1::2], 1))
+    f1 = 100 * totals[:, ::2] / np.maximum(totals[:, 1::2], 1)
     return f1[:, 0] - f1[:, 1]

@@ -1,54 +1,70 @@
-"""Frames as the bytes of TSV, CSV and JSON."""
+"""Frames as the bytes of TSV, CSV and JSON, written part by part."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from arcwise.display.json_output import escape_json, json_array
+from arcwise.display.spreadsheets import NEEDS_GUARD
 from arcwise.treebank.column import ABSENT
 
 if TYPE_CHECKING:
     import polars as pl
 
+_BREAKS_A_ROW = r"[\t\r\n]"
 
-TABLES = ("tsv", "csv", "json", "jsonl")
 
+class EncodedRows(NamedTuple):
+    """Part of a table. In JSON there is no heading, and each row is an object on its own line."""
 
-class Table(NamedTuple):
     heading: bytes
     rows: bytes
 
 
-def table(rows: "pl.DataFrame", kind: str) -> Table:
-    """The frame in one of TABLES. JSON is one object a line, for `joined_tables` to punctuate."""
+def encode_rows(frame: "pl.DataFrame", format: str) -> EncodedRows:
+    """`format` is `tsv`, `csv`, `json` or `jsonl`."""
+    if format in ("json", "jsonl"):
+        return EncodedRows(b"", escape_json(frame.write_ndjson()).encode())
+    write = _as_tsv if format == "tsv" else _as_csv
+    return EncodedRows(write(frame.clear(), True).encode(), write(frame, False).encode())
+
+
+def _as_tsv(frame: "pl.DataFrame", include_header: bool) -> str:
+    """TSV is for programs: it has no quoting, so no cell may hold a tab or a line break."""
     import polars as pl
 
-    if kind in ("json", "jsonl"):
-        return Table(b"", rows.write_ndjson().encode())
-    if kind == "tsv":
-        flat = pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
-        rows = rows.with_columns(flat).rename(lambda name: re.sub(r"[\t\r\n]", " ", name))
-        write = partial(
-            pl.DataFrame.write_csv, separator="\t", quote_style="never", null_value=ABSENT
-        )
-    else:
-        # A spreadsheet would run a cell that starts like a formula.
-        rows = rows.with_columns(
-            pl.col(pl.String).str.replace(r"^([\t\r]|\s*[=+\-@][\s\S])", "'$1")
-        )
-        write = partial(pl.DataFrame.write_csv)
-    return Table(write(rows.clear()).encode(), write(rows, include_header=False).encode())
+    frame = frame.with_columns(pl.col(pl.String).str.replace_all(_BREAKS_A_ROW, " "))
+    frame = frame.rename(lambda name: re.sub(_BREAKS_A_ROW, " ", name))
+    return frame.write_csv(
+        include_header=include_header, separator="\t", quote_style="never", null_value=ABSENT
+    )
 
 
-def joined_tables(parts: Iterable[Table], kind: str) -> Iterator[bytes]:
-    if kind != "json":
-        yield from (
-            part.rows if number else part.heading + part.rows for number, part in enumerate(parts)
-        )
+def _as_csv(frame: "pl.DataFrame", include_header: bool) -> str:
+    import polars as pl
+
+    frame = frame.with_columns(pl.col(pl.String).str.replace(NEEDS_GUARD, "'$1"))
+    return frame.write_csv(include_header=include_header)
+
+
+def join_rows(parts: Iterable[EncodedRows], format: str) -> Iterator[bytes]:
+    """One table of all the parts."""
+    if format == "json":
+        yield from json_array(part.rows for part in parts)
         return
-    opened = False
-    for part in parts:
-        if part.rows:
-            yield (b",\n" if opened else b"[\n") + part.rows[:-1].replace(b"\n", b",\n")
-            opened = True
-    yield b"\n]\n" if opened else b"[]\n"
+    for number, part in enumerate(parts):
+        yield part.rows if number else part.heading + part.rows
+
+
+def encode_frame(frame: "pl.DataFrame", format: str) -> Iterator[bytes]:
+    return join_rows([encode_rows(frame, format)], format)
+
+
+def unique_names(labels: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """Names for a frame's columns: a label that is in use already gets `_` added."""
+    names = list(taken)
+    for label in labels:
+        while label in names:
+            label += "_"
+        names.append(label)
+    return names[len(taken) :]

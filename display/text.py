@@ -1,37 +1,57 @@
-"""Text for people to read: corpus text made harmless, colour, and aligned columns."""
+"""Text for people to read: corpus text made harmless, colour, and counts in words."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 # Control characters, line separators and overrides of direction; and what GitHub Actions obeys.
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\["
 )
-_COMMAND = re.compile(r"^([^\S\n]*:):", re.MULTILINE)
-_STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "blue": "34"}
-_STYLES |= {"magenta": "35", "cyan": "1;36"}
+_CI_COMMAND = re.compile(r"^([^\S\n]*:):", re.MULTILINE)
+_ANSI_CODES = {
+    "bold": "1",
+    "dim": "2",
+    "red": "1;31",
+    "green": "32",
+    "yellow": "1;33",
+    "blue": "34",
+    "magenta": "35",
+    "cyan": "1;36",
+}
+_LINES_AT_A_TIME = 5000
 
 
 def escape_controls(text: str) -> str:
     """Text that neither a terminal nor a CI log will take for a command. Keeps tabs and lines."""
     if text.replace("\t", " ").replace("\n", " ").isprintable() and "##[" not in text:
         return text
-    return _UNSAFE.sub(lambda found: r"\[" if found[0] == "[" else ascii(found[0])[1:-1], text)
+    return _UNSAFE.sub(_escaped, text)
 
 
-def escape_lines(lines: str) -> str:
-    """`visible`, for text that starts lines: there `::` would start a CI command too."""
-    return (
-        _COMMAND.sub(r"\1\\:", escape_controls(lines)) if "::" in lines else escape_controls(lines)
-    )
+def _escaped(found: re.Match[str]) -> str:
+    if found[0] == "[":
+        return r"\["
+    return ascii(found[0])[1:-1]
+
+
+def escape_lines(text: str) -> str:
+    """`escape_controls` for text that starts lines, where `::` would start a CI command too."""
+    text = escape_controls(text)
+    if "::" in text:
+        return _CI_COMMAND.sub(r"\1\\:", text)
+    return text
 
 
 def paint(text: str, style: str, colour: bool) -> str:
-    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and text else text
+    """The text in a terminal's style if `colour` is on, and otherwise as it is."""
+    if not colour or not text:
+        return text
+    return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m"
 
 
 def width(text: str) -> int:
+    """How many cells of a terminal the text takes."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -40,34 +60,18 @@ def width(text: str) -> int:
 
 
 def counted(number: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith(("ch", "x")) else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-def table(
-    rows: Sequence[Sequence[str]], text_columns: int = 1, colour: bool = False
-) -> Iterator[str]:
-    """Lines of a table with a heading. The first columns are text, and the others numbers."""
-    cells = [[escape_controls(cell) for cell in row] for row in rows]
-    widths = [min(60, max(map(width, column))) for column in zip(*cells, strict=True)]
-    for number, row in enumerate(cells):
-        gaps = (" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
-        padded = (
-            c + gap if i < text_columns else gap + c
-            for i, (c, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        yield paint(escape_lines("  ".join(padded).rstrip()), "bold", colour and not number)
-
-
-def json_text(value: object) -> str:
-    """JSON that is as harmless in a terminal or a CI log as in a file."""
-    import json
-
-    return json.dumps(value).replace("##[", r"##\u005b").replace("\x7f", r"\u007f")
+    """The number with its noun, as in `1 match` and `2,000 matches`."""
+    if number == 1:
+        return f"1 {noun}"
+    if noun.endswith(("ch", "x")):
+        return f"{number:,} {noun}es"
+    if noun.endswith("ry"):
+        return f"{number:,} {noun[:-1]}ies"
+    return f"{number:,} {noun}s"
 
 
 def encoded(lines: Iterable[str]) -> Iterator[bytes]:
     """Lines as UTF-8, some thousands at a time."""
     remaining = iter(lines)
-    while batch := list(islice(remaining, 5000)):
+    while batch := list(islice(remaining, _LINES_AT_A_TIME)):
         yield "\n".join([*batch, ""]).encode(errors="backslashreplace")

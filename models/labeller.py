@@ -23,13 +23,12 @@ from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import NO_HEAD
 from arcwise.treebank.reading.text_files import read_versioned
 from arcwise.treebank.shard import Shard
-from arcwise.treebank.writing.replacing import replacing
+from arcwise.treebank.writing.gate import FileGate
 
 FORMAT = "arcwise labeller"
 VERSION = 1
 # The stored weight that equals MIRA's margin.
 MARGIN = 4096
-TRUST = 0.25
 _NEVER = -(1 << 30)
 _CHUNK_WORDS = 256
 _LAST_KEY = np.iinfo(np.uint64).max
@@ -85,21 +84,11 @@ class Labeller:
             "gaps": _packed(np.diff(cells, prepend=0), "<u4"),
             "weights": _packed(self.weights.take(cells), "<i2"),
         }
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
-        return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+        return json.dumps(content, indent=1).encode() + b"\n"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with replacing(os.fspath(path)) as stream:
+        with FileGate().writing(os.fspath(path)) as stream:
             stream.write(self.to_bytes())
-
-    def relabel(self, shard: Shard, trust: float = TRUST, *, detailed: bool = False) -> Outcome:
-        """A label that a word already has starts ahead by `trust` margins."""
-        if not 0 <= trust < math.inf:
-            raise ArcwiseError(f"trust must be a number from 0 up, not {trust}")
-        head = shard.structure.head
-        codes = np.where(head == NO_HEAD, 0, self._choose(shard, trust) + 1)
-        relations = Column.of_texts([None, *self.labels]).take(codes)
-        return with_arcs(shard, "relabel", head, relations, detailed=detailed)
 
     def _choose(self, shard: Shard, trust: float) -> Ints:
         """Top-down and left to right, in every sentence at once."""
@@ -172,6 +161,16 @@ class Labeller:
             found[short] = known.take(rows.take(short))
             short = short[found.take(short) < keys.take(short)]
         return np.where(found == keys, rows, np.int32(len(self.keys)))
+
+
+def relabel_shard(labeller: Labeller, shard: Shard, *, trust: float, detailed: bool) -> Outcome:
+    """A label that a word already has starts ahead by `trust` margins."""
+    if not 0 <= trust < math.inf:
+        raise ArcwiseError(f"trust must be a number from 0 up, not {trust}")
+    head = shard.structure.head
+    codes = np.where(head == NO_HEAD, 0, labeller._choose(shard, trust) + 1)
+    relations = Column.of_texts([None, *labeller.labels]).take(codes)
+    return with_arcs(shard, "relabel", head, relations, detailed=detailed)
 
 
 def _packed(array: Ints, kind: str) -> str:

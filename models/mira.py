@@ -20,7 +20,6 @@ from arcwise.treebank.reading.structure import NO_HEAD
 from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 
-EPOCHS = 8
 # The words of a batch are scored with the same weights, which makes a step one array operation.
 _BATCH_WORDS = 32
 _LEAST_COUNT = 2
@@ -31,13 +30,13 @@ def train(
     *,
     formulas: Sequence[str] = (),
     templates: str | None = None,
-    epochs: int | None = None,
+    epochs: int,
     progress: Progress = no_progress,
 ) -> Labeller:
     """Learns from the words that have a head and a relation. `templates` names a file."""
     lines = read_templates(templates or DEFAULT_TEMPLATES)
     queries = [*map(feature_query, formulas)]
-    if epochs is not None and epochs < 1:
+    if epochs < 1:
         raise ArcwiseError("training takes one epoch or more")
     parts = []
     given = []
@@ -62,7 +61,7 @@ def train(
     allowed[~allowed.any(1)] = True
 
     keys, rows = _numbered(parts, expanded(lines, len(queries)))
-    weights = _averaged(rows, answers, allowed[is_root], epochs or EPOCHS, progress)[1:]
+    weights = _averaged(rows, answers, allowed[is_root], epochs, progress)[1:]
     weights = np.clip(np.rint(weights * MARGIN), -32767, 32767).astype(np.int16)
     kept = np.flatnonzero(weights.any(1))
     keys, firsts = np.unique(keys.take(kept), return_index=True)

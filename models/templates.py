@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arcwise.logic.language import syntax as s
-from arcwise.query.hits import Query
+from arcwise.query.hits import Query, word_lists
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.spelling import did_you_mean
@@ -88,7 +88,7 @@ def read_templates(path: str) -> list[str]:
 
 def feature_query(formula: str) -> Query:
     query = Query(formula)
-    if query.word_lists:
+    if word_lists(query.written):
         raise ArcwiseError(f"{formula}: a model cannot depend on a file; write in {{a, b}}")
     for node in query.core.walk():
         if isinstance(node, s.Arc) or (

@@ -18,6 +18,7 @@ from arcwise.logic.language.errors import FormulaError
 from arcwise.logic.language.ruleset import Rules
 from arcwise.logic.language.simplify import simplify
 from arcwise.mwe.lexicon import FIXED, FLEXIBLE, NO_CATEGORY, SEMI_FIXED, Lexicon, is_slot
+from arcwise.query.hits import word_lists
 from arcwise.treebank.arrays import Ints, marked, offsets, owners, spread, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ReadError
@@ -65,14 +66,18 @@ class LexiconIndex:
         self, lexicon: Lexicon, columns: Collection[str] = (), defined: Definitions | None = None
     ) -> None:
         entries = lexicon.entries
+        # The word lists that slots and links name.
+        self.files: list[str] = []
         definitions = {**Rules("mwe").defined, **(defined or {})}
 
         def parsed(text: str, entry: int) -> s.Formula:
             try:
-                return parse_formula(text, columns, definitions)
+                formula = parse_formula(text, columns, definitions)
             except FormulaError as error:
                 line = lexicon.sheet.lines[entry]
                 raise ReadError(lexicon.file, line, f"in {text}: {error.cause}") from None
+            self.files += word_lists(formula)
+            return formula
 
         sizes = np.array([len(entry.words) for entry in entries], np.intp)
         symbols, slots = self._number(list(chain.from_iterable(e.words for e in entries)))

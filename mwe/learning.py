@@ -21,8 +21,6 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.universal import TAGS
 
-# An entry raises F if it is right more often than half of F, which is near 0.5 here.
-MIN_PRECISION = 0.25
 # The paths of the pack `mwe`. Where the data cannot tell them apart, the first is taken.
 _LINKS = ("", "mwe_arc", "mwe_loose")
 _SLOT_LINKS = ("mwe_arc", "")
@@ -46,7 +44,7 @@ class _Trial(NamedTuple):
 
 
 class LexiconLearner(NamedTuple):
-    min_precision: float = MIN_PRECISION
+    min_precision: float
     slots: bool = True
     defined: Definitions | None = None
 

@@ -8,13 +8,14 @@ from typing import NamedTuple, Self
 
 from arcwise.mwe.sheet import Sheet, column_name, read_sheet, sheet_bytes
 from arcwise.treebank.column import nfc
+from arcwise.treebank.defaults import FLEXIBILITIES
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.formats import format_suffix
 from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.spelling import did_you_mean
-from arcwise.treebank.writing.replacing import replacing
+from arcwise.treebank.writing.gate import FileGate
 
-FIXED, SEMI_FIXED, FLEXIBLE = FLEXIBILITIES = ("fixed", "semi-fixed", "flexible")
+FIXED, SEMI_FIXED, FLEXIBLE = FLEXIBILITIES
 NO_CATEGORY = "MWE"
 # The ways to find a flexible expression double with each word.
 FLEXIBLE_WORDS = 10
@@ -155,7 +156,7 @@ class Lexicon:
         return sheet_bytes([self.sheet.heading, *self.sheet.rows], delimiter)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        with replacing(os.fspath(path)) as stream:
+        with FileGate().writing(os.fspath(path)) as stream:
             stream.write(self.to_bytes(os.fspath(path)))
 
     def __len__(self) -> int:

@@ -2,16 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from arcwise.display.spreadsheets import guarded, unguarded
 from arcwise.treebank.errors import ReadError
 
 _DELIMITERS = "\t;,"
 _LINES_BEFORE_HEADING = 20
-# A spreadsheet would run such a cell, unless an apostrophe stands first.
-_FORMULA = re.compile(r"'*[=+\-@]")
 
 
 class Sheet(NamedTuple):
@@ -72,22 +70,14 @@ def _sheet(records: list[tuple[int, list[str]]], file: str) -> Sheet:
         if any(cells[width:]):
             raise ReadError(file, line, f"this row has more cells than the heading's {width}")
         if any(cells) and cells[:width] != heading:
-            sheet.rows.append([*map(_unguarded, cells[:width]), *[""] * (width - len(cells))])
+            sheet.rows.append([*map(unguarded, cells[:width]), *[""] * (width - len(cells))])
             sheet.lines.append(line)
     return sheet
-
-
-def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def sheet_bytes(rows: Iterable[Sequence[object]], delimiter: str = "\t") -> bytes:
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(
-        map(_guarded, row) for row in rows
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return stream.getvalue().encode()

@@ -1,18 +1,18 @@
 """Tags a stream of shards, as .cupt, as text for machine translation, or as a table."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from arcwise.display import data_formats
+from arcwise.display.data_formats import unique_names
+from arcwise.display.formats import TAGGED_TEXTS
 from arcwise.mwe.cupt import annotated, declared_once
 from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.lexicon import Lexicon, unspaced
 from arcwise.mwe.matching import find
 from arcwise.mwe.occurrences import Occurrences
-from arcwise.query.frequencies import unique_names
 from arcwise.treebank.arrays import Ints, marked, where
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.writing.pieces import as_one_stream
@@ -20,37 +20,36 @@ from arcwise.treebank.writing.pieces import as_one_stream
 if TYPE_CHECKING:
     import polars as pl
 
-TEXTS = ("factors", "joined")
-
 
 class Tagged(NamedTuple):
-    counts: Counter[str]
+    expressions: int
+    words: int
     result: Any
 
 
 class Tagger(NamedTuple):
-    """`kind` is `cupt`, one of TEXTS, or else a table's format."""
+    """`format` is `cupt`, one of TAGGED_TEXTS, or else a table's format."""
 
     entries: LexiconIndex
-    kind: str = "cupt"
+    format: str = "cupt"
     longest: bool = False
 
     def in_shard(self, shard: Shard) -> Tagged:
         found = find(self.entries, shard, self.longest)
-        counts = Counter(expression=len(found.label), word=shard.graph.word_count)
-        if self.kind == "cupt":
-            return Tagged(counts, annotated(shard, found, self.entries.category.take(found.label)))
-        if self.kind in TEXTS:
-            return Tagged(counts, (factors if self.kind == "factors" else joined)(shard, found))
-        return Tagged(counts, places(shard, found))
+        counts = len(found.label), shard.graph.word_count
+        if self.format == "cupt":
+            return Tagged(*counts, annotated(shard, found, self.entries.category.take(found.label)))
+        if self.format in TAGGED_TEXTS:
+            return Tagged(*counts, (factors if self.format == "factors" else joined)(shard, found))
+        return Tagged(*counts, places(shard, found))
 
     def written(self, results: Iterable[Any], lexicon: Lexicon) -> Iterator[bytes]:
-        if self.kind == "cupt":
+        if self.format == "cupt":
             return as_one_stream(declared_once(piece for pieces in results for piece in pieces))
-        if self.kind in TEXTS:
+        if self.format in TAGGED_TEXTS:
             return iter(results)
-        tables = (data_formats.table(listing(part, lexicon), self.kind) for part in results)
-        return data_formats.joined_tables(tables, self.kind)
+        tables = (data_formats.encode_rows(listing(part, lexicon), self.format) for part in results)
+        return data_formats.join_rows(tables, self.format)
 
 
 def _lines(shard: Shard, forms: list[str], endings: list[str], ending: Ints) -> bytes:

@@ -1,7 +1,7 @@
 """Finds the tags, relations, features and values of a query that occur nowhere in the data."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -9,154 +9,193 @@ import numpy as np
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.keywords import ATTRIBUTES, STEPS
+from arcwise.logic.language.recursion import recursive
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.column import ABSENT, Vocabulary
+from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.spelling import did_you_mean
 
-_GROUPS = {"feats": "the feature", "misc": "the MISC key", "sent": "the sentence comment"}
-_ARCS = {"<>": "the relation", "<E:>": "the enhanced relation"}
+# Beside attributes, a value is looked for among the labels of arcs, or among a group's keys.
+_BASIC_ARCS = "<>"
+_ENHANCED_ARCS = "<E:>"
+_ARC_NOUNS = {_BASIC_ARCS: "the relation", _ENHANCED_ARCS: "the enhanced relation"}
+_KEY_NOUNS = {"feats": "the feature", "misc": "the MISC key", "sent": "the sentence comment"}
+# What other tools call things.
 _OTHER_NAMES = {
     "parent": "head",
     "gov": "head",
     "children": "child",
     "SpaceAfter": "misc.SpaceAfter",
 }
+# For a hint, so many of the values that do occur are kept.
 _MOST_CANDIDATES = 100_000
 
 
-class Mention(NamedTuple):
-    """What is looked for in a place: an attribute, a kind of arc, or a group's keys."""
+class _Kind(Enum):
+    NUMBER = auto()
+    ANYTHING = auto()
 
-    place: str
+
+class Wanted(NamedTuple):
+    """Something that a query expects to find in the data."""
+
+    place: str  # an attribute, a kind of arc, or a group and a dot for that group's keys
     value: str
-    # A pattern, a family or list of values, or "number" or "any"; None for the value itself.
-    test: s.Regex | s.Values | str | None = None
+    test: s.Regex | s.Values | _Kind | None = None  # None looks for the value itself
 
 
-class Unseen:
-    """Shown each shard in turn, it keeps the mentions that none has had."""
+class Absent(NamedTuple):
+    """What one shard lacks, and what it has in those places instead."""
 
-    def __init__(self, nodes: Iterable[s.Node]) -> None:
-        self._missing = [*dict.fromkeys(mention for node in nodes for mention in _mentions(node))]
-        self._candidates: dict[str, set[str]] = {}
+    wanted: list[Wanted]
+    vocabularies: dict[str, Vocabulary]
 
-    def look(self, shard: Shard) -> None:
-        for place in {mention.place for mention in self._missing}:
-            vocabulary = _vocabulary(shard, place)
-            wanted = {mention for mention in self._missing if mention.place == place}
-            found = {mention for mention in wanted if _occurs(mention, vocabulary)}
-            self._missing = [mention for mention in self._missing if mention not in found]
-            if found != wanted:
-                self._offer(place, chain(vocabulary.values[1:], *vocabulary.sets.values()))
+    @classmethod
+    def of(cls, wanted: Iterable[Wanted], shard: Shard) -> "Absent":
+        absent = cls([], {})
+        for item in wanted:
+            vocabulary = _vocabulary(shard, item.place)
+            if not _occurs(item, vocabulary):
+                absent.wanted.append(item)
+                absent.vocabularies[item.place] = vocabulary
+        return absent
 
-    def merge(self, other: "Unseen") -> None:
-        """Take in what a copy of this has seen elsewhere."""
-        self._missing = [mention for mention in self._missing if mention in other._missing]
-        for place in {mention.place for mention in self._missing}:
-            self._offer(place, other._candidates.get(place, ()))
 
-    def _offer(self, place: str, values: Iterable[str]) -> None:
-        candidates = self._candidates.setdefault(place, set())
-        if len(candidates) < _MOST_CANDIDATES:
-            candidates.update(values)
+def wanted_by(nodes: Iterable[s.Node]) -> list[Wanted]:
+    """What these formulas and keys look for, each once."""
+    return list(dict.fromkeys(item for node in nodes for item in _wanted(node)))
 
-    def warnings(self, where: str = "in the data") -> list[str]:
+
+class AbsentValues:
+    """Is told what each shard lacks, and keeps what all of them do."""
+
+    def __init__(self, wanted: list[Wanted]) -> None:
+        self._absent = wanted
+        self._vocabularies: dict[str, list[Vocabulary]] = {}
+
+    def add(self, absent: Absent) -> None:
+        self._absent = [item for item in self._absent if item in absent.wanted]
+        for place in {item.place for item in self._absent}:
+            kept = self._vocabularies.setdefault(place, [])
+            if sum(map(len, kept)) < _MOST_CANDIDATES:
+                kept.append(absent.vocabularies[place])
+
+    def diagnostics(self, where: str) -> list[Diagnostic]:
+        """`where` says how much was looked at, as in `in the data`."""
         # A missing feature says enough; its values need no warnings of their own.
-        absent_keys = {
-            f"{place}{value}" for place, value, _ in self._missing if place.endswith(".")
-        }
-        return [self._warning(m, where) for m in self._missing if m.place not in absent_keys]
+        keys = {item.place + item.value for item in self._absent if item.place.endswith(".")}
+        items = (item for item in self._absent if item.place not in keys)
+        return [Diagnostic("absent-value", self._message(item, where)) for item in items]
 
-    def _warning(self, mention: Mention, where: str) -> str:
-        place, value, test = mention
-        attribute = place.removeprefix("feats.")
-        match test:
+    def _message(self, item: Wanted, where: str) -> str:
+        attribute = item.place.removeprefix("feats.")
+        match item.test:
             case s.Regex():
-                return (
-                    f"{attribute}~/{value}/ matches nothing {where}; it has to match a whole value"
-                )
+                advice = "it has to match a whole value"
+                return f"{attribute}~/{item.value}/ matches nothing {where}; {advice}"
             case s.Values(file=file) if file:
                 return f"no line of {file} is a value of {attribute} {where}"
-            case "number":
+            case _Kind.NUMBER:
                 return f"{attribute} is never a number {where}"
-            case "any":
+            case _Kind.ANYTHING:
                 return f"there is no enhanced graph {where}"
-        candidates: Iterable[str] = self._candidates.get(place, ())
-        shown = f"{value}:*" if test else value
-        hint = ""
-        if place in _ARCS:
-            steps = [
-                step.removeprefix("E:") for step in STEPS if step.startswith("E:") == ("E" in place)
-            ]
-            subject = f"{_ARCS[place]} {shown}"
-            candidates = chain(candidates, steps)
-            hint = _OTHER_NAMES.get(value, "")
-        elif place.endswith("."):
-            subject = f"{_GROUPS[place.split('.')[-2]]} {shown}"
-            candidates = chain(candidates, ["length", "id"] if place == "sent." else [])
-            hint = value.lower() if value.lower() in ATTRIBUTES else _OTHER_NAMES.get(value, "")
+        value = f"{item.value}:*" if item.test else item.value
+        if item.place in _ARC_NOUNS:
+            subject = f"{_ARC_NOUNS[item.place]} {value}"
+        elif item.place.endswith("."):
+            group = item.place.split(".")[-2]
+            subject = f"{_KEY_NOUNS[group]} {value}"
         else:
-            subject = f"{attribute}={shown}"
-            if value == ABSENT:
+            subject = f"{attribute}={value}"
+            if item.value == ABSENT:
                 return f"{subject} holds nowhere, since _ means absent; write !{attribute}=*"
-        advice = f"; did you mean {hint}?" if hint else did_you_mean(value, candidates)
-        return f"{subject} occurs nowhere {where}{advice}"
+        return f"{subject} occurs nowhere {where}{self._hint(item)}"
+
+    def _hint(self, item: Wanted) -> str:
+        place, value, _ = item
+        is_key = place.endswith(".")
+        if is_key and value.lower() in ATTRIBUTES:
+            return f"; did you mean {value.lower()}?"
+        if (is_key or place in _ARC_NOUNS) and value in _OTHER_NAMES:
+            return f"; did you mean {_OTHER_NAMES[value]}?"
+
+        candidates: set[str] = set()
+        for vocabulary in self._vocabularies.get(place, ()):
+            candidates.update(vocabulary.values[1:], *vocabulary.sets.values())
+        if place == _BASIC_ARCS:
+            candidates.update(step for step in STEPS if not step.startswith("E:"))
+        elif place == _ENHANCED_ARCS:
+            candidates.update(step.removeprefix("E:") for step in STEPS if step.startswith("E:"))
+        elif place == "sent.":
+            candidates.update(["length", "id"])
+        return did_you_mean(value, candidates)
 
 
-def _mentions(node: s.Node) -> Iterator[Mention]:
+@recursive
+def _wanted(node: s.Node) -> list[Wanted]:
     """Definitions are passed over: a rule file is written for many treebanks."""
-    place = ""
-    wanted = None
+    if isinstance(node, s.Defined):
+        return []
+    # A feature comes before its values.
+    inner = [item for child in node.children for item in _wanted(child)]
     match node:
-        case s.Defined():
-            return
         case s.Attribute(key) if key not in NUMBERS and key != "sent.id":
-            prefix = "token." if key.startswith("token.") else ""
-            group, _, name = key.removeprefix(prefix).partition(".")
-            if name and group in _GROUPS:
-                yield Mention(f"{prefix}{group}.", name)
+            return list(_item_key(key))
         case s.OneOf(attribute, values) | s.NoneOf(attribute, values):
-            place = attribute.key
-            wanted = values
+            return [*inner, *_values(attribute.key, values)]
         case s.Regex(attribute, pattern):
-            yield Mention(attribute.key, pattern, node)
+            return [Wanted(attribute.key, pattern, node), *inner]
         case s.Compare(left, _, right):
             keys = (side.key for side in (left, right) if isinstance(side, s.Attribute))
-            yield from (Mention(key, "", "number") for key in keys if key not in NUMBERS)
+            return [*(Wanted(key, "", _Kind.NUMBER) for key in keys if key not in NUMBERS), *inner]
         case s.Arc(True, None):
-            yield Mention("<E:>", "", "any")
-        case s.Arc(enhanced, relations):
-            place = "<E:>" if enhanced else "<>"
-            wanted = relations
-    for child in node.children:
-        yield from _mentions(child)
-    if wanted and wanted.file:
-        yield Mention(place, "", wanted)
-    elif wanted:
-        yield from (Mention(place, value) for value in sorted(wanted.exact))
-        for family in sorted(wanted.families):
-            yield Mention(place, family, s.Values(frozenset(), frozenset([family])))
+            return [Wanted(_ENHANCED_ARCS, "", _Kind.ANYTHING)]
+        case s.Arc(enhanced, s.Values() as relations):
+            return list(_values(_ENHANCED_ARCS if enhanced else _BASIC_ARCS, relations))
+    return inner
+
+
+def _item_key(key: str) -> Iterator[Wanted]:
+    """For an attribute such as `feats.Case`, that FEATS has such a key."""
+    prefix = "token." if key.startswith("token.") else ""
+    group, _, name = key.removeprefix(prefix).partition(".")
+    if name and group in _KEY_NOUNS:
+        yield Wanted(f"{prefix}{group}.", name)
+
+
+def _values(place: str, values: s.Values) -> Iterator[Wanted]:
+    if values.file:
+        yield Wanted(place, "", values)
+        return
+    for value in sorted(values.exact):
+        yield Wanted(place, value)
+    for family in sorted(values.families):
+        yield Wanted(place, family, s.Values(frozenset(), frozenset([family])))
 
 
 def _vocabulary(shard: Shard, place: str) -> Vocabulary:
-    if place == "<E:>":
+    if place == _ENHANCED_ARCS:
         return shard.enhanced.labels.vocabulary
+    if place == _BASIC_ARCS:
+        return shard.attributes.text("deprel").vocabulary
     if place.endswith("."):
-        return shard.attributes.items(place[:-1]).keys.vocabulary
-    return shard.attributes.text("deprel" if place == "<>" else place).vocabulary
+        return shard.attributes.items(place.removesuffix(".")).keys.vocabulary
+    return shard.attributes.text(place).vocabulary
 
 
-def _occurs(mention: Mention, vocabulary: Vocabulary) -> bool:
-    match mention.test:
+def _occurs(item: Wanted, vocabulary: Vocabulary) -> bool:
+    match item.test:
         case s.Regex() as regex:
             passes = vocabulary.satisfying(lambda values: values.matching(whole_value(regex)))
         case s.Values(exact, families):
             passes = vocabulary.accepting(exact, families)
-        case "number":
+        case _Kind.NUMBER:
             passes = ~np.isnan(vocabulary.numbers)
-        case "any":
+        case _Kind.ANYTHING:
             return any(vocabulary.values[1:])
         case _:
-            passes = vocabulary.accepting(frozenset([mention.value]))
+            if vocabulary.code(item.value):
+                return True
+            passes = vocabulary.accepting(frozenset([item.value]))
     return bool(passes.any())

@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 
-from arcwise.display.drawings.cards import Card
-from arcwise.display.drawings.picture import pictures
+from arcwise.display.drawings.picture import Card, pictures
 from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
 
 
 def cards(
-    hits: Hits, show: Sequence[Key] = (), enhanced: bool = False, marked: bool = True
+    hits: Hits, show: Sequence[Key] = (), enhanced: bool = False, *, marked: bool = True
 ) -> list[Card]:
-    matches, named = (hits.nodes, hits.named) if marked else (None, None)
-    drawn = pictures(hits.shard, hits.sentence, matches, named, enhanced)
-    values = [[f"  {key.label}={value}" for value in hits.column(key).texts()] for key in show]
+    """Each match's sentence, under its place and the values of `show`.
+
+    Args:
+        hits: The matches.
+        show: Keys whose values are added to the heading.
+        enhanced: Whether enhanced arcs and empty nodes are drawn too.
+        marked: Whether the match and its named words stand out.
+    """
+    if marked:
+        drawn = pictures(hits.shard, hits.sentence, hits.nodes, hits.named, enhanced)
+    else:
+        drawn = pictures(hits.shard, hits.sentence, enhanced=enhanced)
+    values = [[f"{key.label}={value}" for value in hits.column(key).texts()] for key in show]
     return [
-        Card(f"{file}:{line}  {picture.sent_id}{''.join(shown)}", picture.text, [("", picture)])
-        for file, line, picture, *shown in zip(
-            hits.files.texts(), hits.line_numbers, drawn, *values, strict=True
-        )
+        Card("  ".join([place, picture.sent_id, *shown]), picture.text, [("", picture)])
+        for place, picture, *shown in zip(hits.places, drawn, *values, strict=True)
     ]

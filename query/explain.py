@@ -1,132 +1,101 @@
-"""An explanation laid out for reading, and which conjunct emptied a query."""
+"""An explanation laid out for reading."""
 
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.display.text import escape_lines, paint, table
+from arcwise.display.tables import Table
+from arcwise.display.text import escape_lines, paint
 from arcwise.logic.checker.explanation import Explainer, subformulas
 from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language import syntax as s
 from arcwise.logic.language.printer import printed
-from arcwise.logic.language.rules import Check
-from arcwise.logic.language.ruleset import Rules
-from arcwise.query.hits import Hits, Query, detached
-from arcwise.treebank.arrays import where
-from arcwise.treebank.column import nfc
-from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.shard import Shard
+from arcwise.query.hits import Hits
+
+
+class Verdict(NamedTuple):
+    """What a check does at a word, which takes more than the truth of its formula."""
+
+    check: str
+    is_reported: bool
+    because: str = ""
 
 
 class Explanation:
-    """`holds` is the verdict, and `reason` the argument for it. Printing it shows all."""
+    """Why a formula holds at a word or does not. Printing it shows all.
 
-    def __init__(self, at: Hits) -> None:
-        at = detached(at)
-        formula = at.query.written
+    Attributes:
+        holds: Whether the formula holds there, or the check reports the word.
+        reason: The argument, as a tree with `holds`, `text` and `parts`.
+        table: For each part of the formula, its truth at each node of the sentence.
+
+    >>> explanation = arcwise.load("examples").explain("VERB & !<obj>", "en-01:3")
+    >>> explanation.holds, explanation.reason.text
+    (False, 'VERB & !<obj>: part 2 fails at left (3)')
+    """
+
+    def __init__(self, formula: s.Formula, at: Hits, verdict: Verdict | None = None) -> None:
+        # `at` is one word in a shard that holds only its sentence.
         shard = at.shard
         focus = int(at.nodes[0])
         explainer = Explainer(Checker(shard), focus)
         self.reason = explainer.why(formula, focus, {})
-        self.holds = self.reason.holds
-        names = explainer.bindings
-        self._verdict = _verdict(at, self.holds, explainer.word(focus))
+        self.holds = verdict.is_reported if verdict else self.reason.holds
+        place = f"{explainer.word(focus)} of sentence {at.sent_ids.texts()[0]}"
+        self._conclusion = _conclusion(place, self.holds, verdict)
+
         nodes = np.argsort(shard.graph.position[:-1])
-        forms, ids = (shard.attributes.text(key).take(nodes).texts() for key in ("form", "id"))
         self._words = [
-            ("▶" * (node == focus), *word)
-            for node, *word in zip(nodes.tolist(), ids, forms, strict=True)
+            ["▶" if node == focus else "", word_id, form]
+            for node, word_id, form in zip(
+                nodes.tolist(),
+                shard.attributes.text("id").take(nodes).texts(),
+                shard.attributes.text("form").take(nodes).texts(),
+                strict=True,
+            )
         ]
         self.table: dict[str, list[bool]] = {}
-        for part in (part for part in subformulas(formula) if part.free <= names.keys()):
-            given = " and ".join(
-                f"{name} = {explainer.word(names[name])}" for name in sorted(part.free)
-            )
-            label = printed(part) + (f", with {given}" if given else "")
-            self.table[label] = explainer.truths(
-                part, nodes, {name: names[name] for name in part.free}
-            ).tolist()
-
-    def lines(self, colour: bool = False) -> Iterator[str]:
-        yield from (
-            escape_lines(f"{number:>3}  {label}") for number, label in enumerate(self.table, 1)
-        )
-        yield ""
-        rows = [
-            [*word, *("✓" if true else "·" for true in truths)]
-            for word, *truths in zip(self._words, *self.table.values(), strict=True)
-        ]
-        yield from table(
-            [["", "id", "word", *map(str, range(1, len(self.table) + 1))], *rows], 3, colour
-        )
-        yield from ["", paint(escape_lines(self._verdict), "bold", colour)]
-        for depth, holds, text in self.reason.lines():
-            sign = paint("✓" if holds else "✗", "green" if holds else "red", colour)
-            yield f"{'  ' * depth}{sign} {escape_lines(text)}"
+        for part in subformulas(formula):
+            if not part.free <= explainer.bindings.keys():
+                continue
+            names = {name: explainer.bindings[name] for name in sorted(part.free)}
+            label = printed(part)
+            if names:
+                given = (f"{name} = {explainer.word(node)}" for name, node in names.items())
+                label += f", with {' and '.join(given)}"
+            self.table[label] = explainer.truths(part, nodes, names).tolist()
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
+    def lines(self, colour: bool = False) -> Iterator[str]:
+        """The parts of the formula, the table of their truths, and the argument.
 
-def _verdict(at: Hits, holds: bool, word: str) -> str:
-    place = f"{word} of sentence {at.sent_ids.texts()[0]}"
-    if at.query.check:
-        return f"{at.query.check} {'reports' if holds else 'does not report'} {place}."
-    return f"It {'holds' if holds else 'does not hold'} at {place}."
+        Args:
+            colour: Whether to use the terminal's colours.
 
-
-def subject(text: str, columns: Collection[str], rules: Rules) -> Query:
-    """A formula, or for a check's name the formula that holds at its findings."""
-    check = rules.by_name.get(text.strip())
-    if not isinstance(check, Check):
-        return Query(text, columns, rules.defined, empty_nodes=True)
-    if check.violation is None:
-        raise ArcwiseError(f"{check.name} is not a formula; see arcwise rules {check.name}")
-    query = Query(check.violation, empty_nodes=True)
-    query.check = check.name
-    return query
-
-
-def locate(query: Query, place: str, shard: Shard, *, needs_word: bool = True) -> Hits | None:
-    """The node at `SENT_ID:WORD` or `FILE:LINE`, in a shard of its own. A sentence is its first
-    word.
-    """
-    attributes = shard.attributes
-    (name, _, word) = nfc(place).rpartition(":")
-    whole = where(attributes.sentence_ids.equal_to(nfc(place)))
-    sentences = where(attributes.sentence_ids.equal_to(name))
-    if len(whole) and not len(sentences):
-        if needs_word:
-            raise ArcwiseError(f"say which word: {place}:1 is the first")
-        return detached(Hits(query, shard, shard.graph.sentence_start[whole[:2]]))
-    if len(sentences):
-        if len(sentences) > 1:
-            return detached(Hits(query, shard, shard.graph.sentence_start[sentences[:2]]))
-        nodes = where((shard.graph.sentence == sentences[0]) & attributes.text("id").equal_to(word))
-        if not len(nodes):
-            raise ArcwiseError(
-                f"sentence {name} has no word {word}; it has "
-                f"{shard.graph.sentence_lengths[sentences[0]]}"
-            )
-        return detached(Hits(query, shard, nodes[:1]))
-    if word.isdecimal() and any(piece.file == name for piece in shard.pieces):
-        every = Hits(query, shard, shard.graph.rows[:-1])
-        found = every.take(every.files.equal_to(name) & (every.line_numbers == int(word[:15])))
-        return detached(found) if len(found) else None
-    return None
+        >>> list(arcwise.load("examples").explain("VERB", "en-01:3").lines())[-2:]
+        ['It holds at left (3) of sentence en-01.', '✓ VERB: left (3) has upos VERB']
+        """
+        for number, label in enumerate(self.table, 1):
+            yield escape_lines(f"{number:>3}  {label}")
+        yield ""
+        rows = [["", "id", "word", *map(str, range(1, len(self.table) + 1))]]
+        for word, *truths in zip(self._words, *self.table.values(), strict=True):
+            rows.append([*word, *("✓" if is_true else "·" for is_true in truths)])
+        yield from Table(rows, text_columns=3).lines(colour)
+        yield ""
+        yield paint(escape_lines(self._conclusion), "bold", colour)
+        for depth, holds, text in self.reason.lines():
+            sign = paint("✓", "green", colour) if holds else paint("✗", "red", colour)
+            yield f"{'  ' * depth}{sign} {escape_lines(text)}"
 
 
-def only_located(found: Iterable[Hits | None], place: str) -> Hits:
-    parts = list(islice(filter(None, found), 2))
-    places = [
-        f"{file}:{line}"
-        for hits in parts
-        for file, line in zip(hits.files.texts(), hits.line_numbers, strict=True)
-    ]
-    if not places:
-        raise ArcwiseError(f"there is nothing at {place}; write SENT_ID:WORD, or FILE:LINE")
-    if places[1:]:
-        raise ArcwiseError(
-            f"several sentences have that id; use FILE:LINE, as in {places[0]} or {places[1]}"
-        )
-    return parts[0]
+def _conclusion(place: str, holds: bool, verdict: Verdict | None) -> str:
+    if verdict is None:
+        return f"It {'holds' if holds else 'does not hold'} at {place}."
+    conclusion = f"{verdict.check} {'reports' if holds else 'does not report'} {place}"
+    if verdict.because:
+        conclusion += f", because {verdict.because}"
+    return f"{conclusion}."

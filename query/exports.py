@@ -1,4 +1,4 @@
-"""Matches as data: frames, and the bytes of TSV, CSV, JSON and CoNLL-U."""
+"""Matches as data: a frame, or their sentences as they were written."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -13,23 +13,20 @@ from arcwise.treebank.reading.sources import Piece, require_alike
 if TYPE_CHECKING:
     import polars as pl
 
-_PLACE = ("file", "line", "sent_id")
-
 
 def frame(hits: Hits, show: Sequence[Key] = ()) -> "pl.DataFrame":
     """A row for each match: its place, its id and form, those of its named words, and `show`."""
     import polars as pl
 
-    keys = {"word": s.Attribute("id"), "form": s.Attribute("form")}
+    columns = {
+        "file": hits.files.series(),
+        "line": pl.Series(hits.line_numbers, dtype=pl.Int64),
+        "sent_id": hits.sent_ids.series(),
+    }
+    keys = [Key("word", s.Attribute("id")), Key("form", s.Attribute("form"))]
     for name in hits.query.names:
-        keys |= {f"{name}.{key}": s.Attribute(key, name) for key in ("id", "form")}
-    place = (
-        hits.files.series(),
-        pl.Series(hits.line_numbers, dtype=pl.Int64),
-        hits.sent_ids.series(),
-    )
-    columns = dict(zip(_PLACE, place, strict=True))
-    for key in (*map(Key._make, keys.items()), *show):
+        keys += [Key(f"{name}.{key}", s.Attribute(key, name)) for key in ("id", "form")]
+    for key in (*keys, *show):
         columns.setdefault(key.label, _typed(hits.column(key).series(), key, hits.query))
     return pl.DataFrame(columns)
 
@@ -41,29 +38,46 @@ def _typed(texts: "pl.Series", key: Key, query: Query) -> "pl.Series":
     if isinstance(key.value, s.Formula):
         return texts == "true"
     if isinstance(key.value, s.Sum | s.Number):
-        parts = [*key.value.children] or [key.value]
-        whole = all(_is_whole(part, query) for part in parts)
-        return texts.cast(pl.Float64).cast(pl.Int64 if whole else pl.Float64)
-    return texts.cast(pl.Int64, strict=False) if _is_whole(key.value, query) else texts
+        numbers = texts.cast(pl.Float64)
+        terms = key.value.children or (key.value,)
+        if all(_is_whole(term, query) for term in terms):
+            return numbers.cast(pl.Int64)
+        return numbers
+    if _is_whole(key.value, query):
+        return texts.cast(pl.Int64, strict=False)
+    return texts
 
 
 def _is_whole(term: s.Node, query: Query) -> bool:
-    if isinstance(term, s.Attribute):
-        return term.key in NUMBERS and not (term.key == "id" and query.may_be_empty(term.name))
-    return isinstance(term, s.Count) or (isinstance(term, s.Number) and term.value.is_integer())
+    """Whether the term is always a whole number."""
+    match term:
+        case s.Attribute("id", name):
+            return not query.may_be_empty(name)
+        case s.Attribute(key):
+            return key in NUMBERS
+        case s.Number(value):
+            return value.is_integer()
+    return isinstance(term, s.Count)
 
 
 def sentences(hits: Hits) -> Piece:
     """Each sentence with a match, once, as it was written."""
-    texts = (data.removeprefix(BOM) for data in hits.shard.sentence_bytes(hits.sentences))
-    data = b"".join(text + (b"\r\n" if text.endswith(b"\r\n") else b"\n") for text in texts)
+    parts = []
+    for text in hits.shard.sentence_bytes(hits.sentences):
+        blank_line = b"\r\n" if text.endswith(b"\r\n") else b"\n"
+        parts += [text.removeprefix(BOM), blank_line]
+    data = b"".join(parts)
     return Piece(hits.shard.pieces[0].file, hits.shard.columns, 0, len(data), data)
 
 
-def joined_sentences(parts: Iterable[Piece], target: str = "") -> Iterator[bytes]:
+def join_sentences(parts: Iterable[Piece], file_name: str = "") -> Iterator[bytes]:
+    """One file of all the parts. Its name decides whether it has to declare its columns."""
     first = None
     for part in parts:
-        if part.data:
-            require_alike(first or part, part)
-            yield (b"" if first else declaration(part.columns, target)) + part.data
-            first = first or part
+        if not part.data:
+            continue
+        if first is None:
+            first = part
+            yield declaration(part.columns, file_name)
+        require_alike(first, part)
+        yield part.data

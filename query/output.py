@@ -5,52 +5,46 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from arcwise.display import data_formats
+from arcwise.display.formats import TABLES, TEXT
 from arcwise.display.text import encoded
 from arcwise.logic.language.builder import Key
 from arcwise.query import exports
-from arcwise.query.concordance import CONTEXT, concordance
+from arcwise.query.concordance import concordance
 from arcwise.query.hits import Hits
 
-DRAWINGS = ("tree", "svg", "tikz", "html")
-FORMATS = (*data_formats.TABLES, "conllu", *DRAWINGS)
 
-
-class Style(NamedTuple):
-    """`kind` is `text` or one of FORMATS. `target` is the name of the file being written."""
-
-    kind: str = "text"
-    show: Sequence[Key] = ()
-    context: int = CONTEXT
-    enhanced: bool = False
-    colour: bool = False
-    target: str = ""
+class MatchRenderer(NamedTuple):
+    format: str
+    show: Sequence[Key]
+    context: int
+    enhanced: bool
+    colour: bool
+    file_name: str  # of the file being written, if there is one
 
     def render(self, hits: Hits) -> Any:
-        if self.kind == "conllu":
+        """One shard's part, for `join`."""
+        if self.format == "conllu":
             return exports.sentences(hits)
-        if self.kind in data_formats.TABLES:
-            return data_formats.table(exports.frame(hits, self.show), self.kind)
-        if self.kind == "text":
+        if self.format in TABLES:
+            return data_formats.encode_rows(exports.frame(hits, self.show), self.format)
+        if self.format == TEXT:
             return b"".join(encoded(concordance(hits, self.show, self.context, self.colour)))
         from arcwise.query.drawings import cards
 
         return cards(hits, self.show, self.enhanced)
 
-    def joined(
-        self, parts: Iterable[Any], title: str, summary: Callable[[], str]
-    ) -> Iterator[bytes]:
-        """`summary` is called after the last part."""
-        if self.kind == "conllu":
-            yield from exports.joined_sentences(parts, self.target)
-        elif self.kind in data_formats.TABLES:
-            yield from data_formats.joined_tables(parts, self.kind)
-        elif self.kind == "text":
+    def join(self, parts: Iterable[Any], title: str, summary: Callable[[], str]) -> Iterator[bytes]:
+        """The whole output. `summary` is called after the last part."""
+        if self.format == "conllu":
+            yield from exports.join_sentences(parts, self.file_name)
+        elif self.format in TABLES:
+            yield from data_formats.join_rows(parts, self.format)
+        elif self.format == TEXT:
             yield from parts
         else:
-            from arcwise.display.drawings.cards import drawn
+            from arcwise.display.drawings.rendering import drawing_lines
 
-            yield from encoded(
-                drawn(chain.from_iterable(parts), self.kind, self.colour, title, summary)
-            )
-        if self.kind in ("text", "tree"):
+            cards = chain.from_iterable(parts)
+            yield from encoded(drawing_lines(cards, self.format, self.colour, title, summary))
+        if self.format in (TEXT, "tree"):
             yield from encoded([summary()])

@@ -1,4 +1,7 @@
-"""Random samples of matches that do not depend on how the corpus is cut into shards."""
+"""Random samples of matches that do not depend on how the corpus is cut into shards.
+
+Each match gets a random key, and the sample is the matches with the lowest keys.
+"""
 
 import os
 from collections.abc import Iterable
@@ -7,48 +10,52 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from arcwise.query.hits import Hits, gathered
+from arcwise.query.hits import Hits
 from arcwise.treebank.arrays import Ints, mixed
 
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_HIGHEST_KEY = 2**64 - 1
 
-class Entrants(NamedTuple):
+
+class Candidates(NamedTuple):
+    """Matches that may yet be in the sample, and their keys."""
+
     hits: Hits
-    lots: Ints
+    keys: Ints
 
-    def up_to(self, bar: int) -> "Entrants":
-        rows = self.lots <= bar
-        return Entrants(self.hits.take(rows), self.lots[rows])
+    def up_to(self, highest: int) -> "Candidates":
+        is_low = self.keys <= highest
+        return Candidates(self.hits.take(is_low), self.keys[is_low])
 
 
-class Lottery:
-    """A match's lot is a hash of the seed, its file's name and its line. The lowest lots win."""
+class Sampler:
+    """A match's key is a hash of the seed, its file's name and its line."""
 
-    def __init__(self, count: int, seed: int | None = None) -> None:
-        if count < 0:
+    def __init__(self, size: int, seed: int | None = None) -> None:
+        if size < 0:
             raise ValueError("a sample cannot be of negative size")
-        self.count = count
+        self._size = size
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else seed
 
-    def draw(self, hits: Hits) -> Entrants:
-        """The matches of one shard that could still win."""
+    def candidates(self, hits: Hits) -> Candidates:
+        """The sample of one shard, which holds all that the whole sample can take from it."""
         files = hits.files
-        names = (
-            f"{self._seed} {name}".encode(errors="replace") for name in files.vocabulary.values
-        )
-        lots = np.array([*map(xxhash.xxh3_64_intdigest, names)], np.uint64).take(files.codes)
-        lots = mixed(lots + hits.line_numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15))
-        return Entrants(hits, lots).up_to(self._bar(lots))
+        names = (f"{self._seed} {name}" for name in files.vocabulary.values)
+        hashes = [xxhash.xxh3_64_intdigest(name.encode(errors="replace")) for name in names]
+        file_keys = np.array(hashes, np.uint64).take(files.codes)
+        keys = mixed(file_keys + hits.line_numbers.astype(np.uint64) * _GOLDEN_RATIO)
+        return Candidates(hits, keys).up_to(self._highest_kept(keys))
 
-    def winners(self, stream: Iterable[Entrants]) -> list[Hits]:
-        kept: list[Entrants] = []
-        for entrants in stream:
-            bar = self._bar(np.concatenate([part.lots for part in (*kept, entrants)]))
-            kept = [part.up_to(bar) for part in kept if len(part.lots)] + [entrants.up_to(bar)]
-        return gathered(part.hits for part in kept)
+    def sample(self, stream: Iterable[Candidates]) -> list[Hits]:
+        """The sample of all the shards, in their order."""
+        kept: list[Candidates] = []
+        for newest in stream:
+            parts = [*(part for part in kept if len(part.keys)), newest]
+            highest = self._highest_kept(np.concatenate([part.keys for part in parts]))
+            kept = [part.up_to(highest) for part in parts]
+        return [part.hits for part in kept]
 
-    def _bar(self, lots: Ints) -> int:
-        return (
-            int(np.partition(lots, self.count)[self.count]) - 1
-            if len(lots) > self.count
-            else 2**64 - 1
-        )
+    def _highest_kept(self, keys: Ints) -> int:
+        if len(keys) <= self._size:
+            return _HIGHEST_KEY
+        return int(np.partition(keys, self._size)[self._size]) - 1

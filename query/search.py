@@ -1,114 +1,181 @@
-"""A query over a stream of shards: the work for each shard, and the totals of all."""
+"""A query over a corpus: the work for each shard, and the totals of all."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from arcwise.display.text import counted
 from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
-from arcwise.query.absent_values import Unseen
-from arcwise.query.empty_results import emptied, survivors
-from arcwise.query.hits import Hits, Query, detached
-from arcwise.query.sampling import Entrants, Lottery
+from arcwise.query.absent_values import Absent, AbsentValues, Wanted, wanted_by
+from arcwise.query.empty_results import count_partial_matches, explain_no_match
+from arcwise.query.hits import Hits, Query, detached, gathered
+from arcwise.query.sampling import Candidates, Sampler
+from arcwise.treebank.diagnostics import Diagnostic
+from arcwise.treebank.running.corpus import Corpus
+from arcwise.treebank.running.execution import Execution
 from arcwise.treebank.shard import Shard
 
+Rendered = TypeVar("Rendered")
 
-class Found(NamedTuple):
+
+@dataclass
+class Totals:
+    """What has been counted so far."""
+
+    matches: int = 0
+    matching_sentences: int = 0
+    words: int = 0
+    sentences: int = 0
+    partial_matches: Counter[int] = field(default_factory=Counter)
+
+    def add(self, other: "Totals") -> None:
+        self.matches += other.matches
+        self.matching_sentences += other.matching_sentences
+        self.words += other.words
+        self.sentences += other.sentences
+        self.partial_matches.update(other.partial_matches)
+
+
+class _ShardResult(NamedTuple):
     """What comes back from a shard. It is small, and crosses between processes."""
 
-    counts: Counter[Any]  # by name, and by the length of a prefix of the query
-    unseen: Unseen
+    value: Any  # the rendered matches, or if only some are wanted, the matches themselves
+    totals: Totals
+    absent: Absent
     is_last: bool
-    result: Any
 
 
-class Search(NamedTuple):
-    """`render` turns a shard's matches into a result: a count, a tally, lines or bytes."""
+@dataclass(frozen=True)
+class Search(Generic[Rendered]):
+    """What to look for, and what to make of it.
+
+    Attributes:
+        query: What to look for.
+        render: Turns a shard's matches into a result: a count, a tally, lines or bytes. It runs in
+            the worker, so that only its result has to be sent back.
+        keys: The keys that `render` uses, which are checked for slips like the formula.
+        limit: Stop after so many matches.
+        sampler: Take only a random sample.
+        counts_sentences: Whether to count the sentences that have a match.
+        explains_no_match: Whether to work out why nothing matched, which costs further queries.
+    """
 
     query: Query
-    keys: Sequence[Key]
-    render: Callable[[Hits], Any]
+    render: Callable[[Hits], Rendered]
+    keys: Sequence[Key] = ()
     limit: int | None = None
-    lottery: Lottery | None = None
+    sampler: Sampler | None = None
+    counts_sentences: bool = False
+    explains_no_match: bool = True
 
-    def unseen(self) -> Unseen:
-        return Unseen([self.query.written, *(key.value for key in self.keys)])
+    @property
+    def takes_all(self) -> bool:
+        return self.limit is None and self.sampler is None
 
-    def in_shard(self, shard: Shard) -> Found:
+
+class _ShardSearch(NamedTuple):
+    search: Search[Any]
+    wanted: list[Wanted]
+    is_loaded: bool  # whether the shard stays in memory anyway
+
+    def run(self, shard: Shard) -> _ShardResult:
+        search = self.search
         checker = Checker(shard)
-        hits = self.query.run(shard, checker)
-        unseen = self.unseen()
-        unseen.look(shard)
-        counts: Counter[Any] = Counter(
-            matches=len(hits), words=shard.graph.word_count, sentences=shard.graph.sentence_count
-        )
-        if not len(hits):
-            counts.update(survivors(self.query, checker))
-        if self.render is not len:
-            counts["matching sentences"] = len(hits.sentences)
-        if self.lottery:
-            hits, lots = self.lottery.draw(hits)
-            return Found(counts, unseen, shard.is_last, Entrants(detached(hits), lots))
-        if self.limit is not None:
-            # How many of these are wanted depends on the shards before.
-            return Found(counts, unseen, shard.is_last, detached(hits.take(slice(self.limit))))
-        return Found(counts, unseen, shard.is_last, self.render(hits))
+        hits = search.query.run(shard, checker)
+        totals = Totals(len(hits), 0, shard.graph.word_count, shard.graph.sentence_count)
+        if search.counts_sentences:
+            totals.matching_sentences = len(hits.sentences)
+        if search.explains_no_match and not len(hits):
+            totals.partial_matches = count_partial_matches(search.query, checker)
+        return _ShardResult(self._value(hits), totals, Absent.of(self.wanted, shard), shard.is_last)
+
+    def _value(self, hits: Hits) -> Any:
+        # Which matches a sample or a limit takes depends on the other shards.
+        if self.search.sampler:
+            hits, keys = self.search.sampler.candidates(hits)
+            return Candidates(self._portable(hits), keys)
+        if self.search.limit is not None:
+            return self._portable(hits.take(slice(self.search.limit)))
+        return self.search.render(hits)
+
+    def _portable(self, hits: Hits) -> Hits:
+        return hits if self.is_loaded else detached([hits])
 
 
-class Totals:
-    def __init__(self, search: Search) -> None:
+class SearchRun(Generic[Rendered]):
+    """One pass of a search. Go through it for the results, and then ask what it saw.
+
+    Attributes:
+        totals: The counts in the shards that were read.
+        shown: How many matches were rendered.
+        is_complete: Whether the whole corpus was read.
+    """
+
+    def __init__(self, search: Search[Rendered], corpus: Corpus, execution: Execution) -> None:
         self._search = search
-        self._unseen = search.unseen()
-        self._counts = Counter[Any]()
+        self._corpus = corpus
+        self._execution = execution
+        self._wanted = wanted_by([search.query.typed, *(key.value for key in search.keys)])
+        self._absent = AbsentValues(self._wanted)
+        self.totals = Totals()
         self.shown = 0
-        self._complete = False
+        self.is_complete = False
 
-    def results(self, stream: Iterable[Found]) -> Iterator[Any]:
-        """The rendered matches, in order. With a limit, reading stops once there are enough."""
+    def __iter__(self) -> Iterator[Rendered]:
         search = self._search
-        results = self._counting(stream)
-        if search.limit is None and not search.lottery:
-            yield from results
-            self.shown = self._counts["matches"]
+        if search.takes_all:
+            yield from self._values()
+            self.shown = self.totals.matches
             return
-        for hits in search.lottery.winners(results) if search.lottery else results:
-            wanted = hits if search.limit is None else hits.take(slice(search.limit - self.shown))
-            self.shown += len(wanted)
-            yield search.render(wanted)
-            if self.shown == search.limit:
+        for hits in self._chosen():
+            if search.limit is not None:
+                hits = hits.take(slice(search.limit - self.shown))
+            self.shown += len(hits)
+            yield search.render(hits)
+            # Going on through shards in memory costs little, and gives the true totals.
+            if self.shown == search.limit and not self._corpus.is_loaded:
                 return
 
-    def _counting(self, stream: Iterable[Found]) -> Iterator[Any]:
-        for found in stream:
-            self._counts.update(found.counts)
-            self._unseen.merge(found.unseen)
-            self._complete = found.is_last
-            yield found.result
+    def _chosen(self) -> Iterator[Hits]:
+        sampler = self._search.sampler
+        if sampler is None:
+            return self._values()
+        sample = sampler.sample(self._values())
+        return iter(sample if self._corpus.is_loaded else gathered(sample))
 
-    def report(self, tell: Callable[[str, str], None]) -> None:
+    def _values(self) -> Iterator[Any]:
+        work = _ShardSearch(self._search, self._wanted, self._corpus.is_loaded)
+        for result in self._corpus.map(work.run, self._execution):
+            self.totals.add(result.totals)
+            self._absent.add(result.absent)
+            self.is_complete = result.is_last
+            yield result.value
+        self.is_complete = True
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Likely slips in the query, or else why it found nothing."""
         query = self._search.query
-        where = "in the data" if self._complete else "in the part that was read"
-        warnings = query.cautions() + self._unseen.warnings(where)
-        for warning in warnings:
-            tell(warning, "warning")
-        prefixes = Counter(
-            {key: count for key, count in self._counts.items() if isinstance(key, int)}
-        )
-        if (
-            self._complete
-            and not self._counts["matches"]
-            and not warnings
-            and (note := emptied(query, prefixes))
-        ):
-            tell(note, "")
+        where = "in the data" if self.is_complete else "in the part that was read"
+        warnings = query.cautions() + self._absent.diagnostics(where)
+        found_nothing = self.is_complete and not self.totals.matches
+        is_typed = query.typed is not s.TRUE
+        if warnings or not (found_nothing and is_typed and self._search.explains_no_match):
+            return warnings
+        reason = explain_no_match(query, self.totals.partial_matches)
+        return [Diagnostic.note("no-match", reason)] if reason else []
 
     def summary(self) -> str:
-        counts = self._counts
-        shown = self.shown
-        if not self._complete:
-            return f"stopped after {counted(shown, 'match')}"
-        sentences = counted(counts["matching sentences"], "sentence")
-        found = f"{counted(counts['matches'], 'match')} in {sentences}"
-        read = f"{counted(counts['words'], 'word')} in {counted(counts['sentences'], 'sentence')}"
-        return f"{found}, of {read}" + (f"; {shown:,} shown" if shown < counts["matches"] else "")
+        """The line that ends a concordance."""
+        if not self.is_complete:
+            return f"stopped after {counted(self.shown, 'match')}"
+        totals = self.totals
+        found = counted(totals.matches, "match")
+        found_in = counted(totals.matching_sentences, "sentence")
+        read = f"{counted(totals.words, 'word')} in {counted(totals.sentences, 'sentence')}"
+        summary = f"{found} in {found_in}, of {read}"
+        if self.shown < totals.matches:
+            summary += f"; {self.shown:,} shown"
+        return summary

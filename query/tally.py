@@ -1,13 +1,14 @@
 """Counts rows by their values."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.column import Column
 
+# A value for each key. An absent one is None.
 Group = tuple[str | None, ...]
 
 
@@ -15,18 +16,34 @@ def combined(columns: Sequence[Column], packed: Ints) -> Ints:
     """One number for each combination of these numbers and the columns' values."""
     for column in columns:
         if packed.max(initial=0) >= 1 << 32:
-            packed = np.unique(packed, return_inverse=True)[1]
+            # Or the next product might not fit in 64 bits.
+            packed = _renumbered(packed)
         packed = packed * len(column.vocabulary) + column.codes
     return packed
 
 
 def tally(columns: Sequence[Column]) -> Counter[Group]:
-    """How many rows have each combination of values. An absent value is None."""
-    packed = combined(columns, np.zeros(len(columns[0].codes), np.int64))
-    if packed.max(initial=0) > 4 * len(packed):
-        packed = np.unique(packed, return_inverse=True)[1]
-    counts = np.bincount(packed)
-    example = np.zeros(len(counts), np.intp)
-    example[packed] = np.arange(len(packed))
-    values = (column.take(example[counts > 0]).optional_texts() for column in columns)
-    return Counter(dict(zip(zip(*values, strict=True), counts[counts > 0].tolist(), strict=True)))
+    """How many rows have each combination of values."""
+    combination = combined(columns, np.zeros(len(columns[0].codes), np.int64))
+    if combination.max(initial=0) > 4 * len(combination):
+        # A sort is then cheaper than a counter for each combination that could occur.
+        combination = _renumbered(combination)
+    counts = np.bincount(combination)
+    example_row = np.zeros(len(counts), np.intp)
+    example_row[combination] = np.arange(len(combination))
+    found = where(counts > 0)
+    values = [column.take(example_row[found]).optional_texts() for column in columns]
+    groups = zip(*values, strict=True)
+    return Counter(dict(zip(groups, counts[found].tolist(), strict=True)))
+
+
+def summed(tallies: Iterable[Counter[Group]]) -> Counter[Group]:
+    total = Counter[Group]()
+    for part in tallies:
+        total.update(part)
+    return total
+
+
+def _renumbered(numbers: Ints) -> Ints:
+    """The same distinctions in numbers from 0, with no gaps."""
+    return np.unique(numbers, return_inverse=True)[1]

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,81 +13,91 @@ from arcwise.treebank import limits
 from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
 
-_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
+if TYPE_CHECKING:
+    from arcwise.display.drawings.picture import Card
+
+_STYLES = {"-": "red", "+": "green", "@": "cyan"}
+# A diagram shows these columns' changes by itself.
+_DRAWN_COLUMNS = ("head", "deprel", "deps")
 
 
 def diff_lines(
-    details: Iterable[Rewritten], colour: bool = False, *, brief: bool = False
+    sentences: Iterable[Rewritten], colour: bool = False, *, brief: bool = False
 ) -> Iterator[str]:
     """If `brief`, without the unchanged lines."""
-    for hunk in _unified(details):
-        text = escape_controls("\n".join(hunk).replace("\r\n", "\n").removesuffix("\r"))
-        lines = [line for line in text.split("\n") if not (brief and line[0] == " ")]
-        yield from (
-            (paint(x, _COLOURS[x[0]], True) if x[0] in _COLOURS else x for x in lines)
-            if colour
-            else lines
-        )
+    for hunk in _hunks(sentences):
+        text = "\n".join(hunk).replace("\r\n", "\n").removesuffix("\r")
+        lines = escape_controls(text).split("\n")
+        if brief:
+            lines = [line for line in lines if line[0] != " "]
+        if colour:
+            lines = [_painted(line) for line in lines]
+        yield from lines
 
 
-def diff_page(details: Iterable[Rewritten]) -> str:
-    from arcwise.display.drawings.cards import Card
-    from arcwise.display.drawings.page import page
-    from arcwise.display.drawings.picture import Picture, contrasted, pictures
-
-    def both(sentence: Rewritten) -> list[Picture]:
-        data = f"{sentence.old}\n\n{sentence.new}".encode()
-        shard = Shard([Piece(sentence.file, sentence.columns, 0, len(data), data)])
-        enhanced = any(
-            change.column == "deps" for edit in sentence.edits for change in edit.changes
-        )
-        old, new = pictures(shard, np.arange(2), enhanced=enhanced)
-        return [contrasted(old, new), contrasted(new, old)]
-
-    changed = (sentence for sentence in details if sentence.old != sentence.new)
-    cards = []
-    for sentence in islice(changed, limits.DIAGRAMS):
-        changes = (
-            c
-            for edit in sentence.edits
-            for c in edit.changes
-            if c.column not in ("head", "deprel", "deps")
-        )
-        note = "; ".join(f"{c.column}: {c.old} → {c.new}" for c in changes)
-        before, after = both(sentence)
-        cards.append(
-            Card(
-                f"{sentence.file}:{sentence.line}  {sentence.heading}",
-                note or before.text,
-                [("before", before), ("after", after)],
-            )
-        )
-    more = sum(1 for _ in changed)
-    summary = (
-        f"{counted(len(cards) + more, 'sentence')} changed"
-        + f"; the first {len(cards):,} are shown" * bool(more)
-    )
-    return page("arcwise repair", summary, cards)
+def _painted(line: str) -> str:
+    style = _STYLES.get(line[0])
+    return paint(line, style, True) if style else line
 
 
-def _unified(details: Iterable[Rewritten]) -> Iterator[list[str]]:
-    """A unified diff with a hunk for each sentence, headed by the rules that changed it."""
+def _hunks(sentences: Iterable[Rewritten]) -> Iterator[list[str]]:
+    """A heading for each file, and a hunk for each sentence that names the rules."""
     file = None
-    shift = 0
-    for sentence in (sentence for sentence in details if sentence.old != sentence.new):
+    lines_added = 0
+    for sentence in _changed(sentences):
         if sentence.file != file:
             file = sentence.file
-            shift = 0
+            lines_added = 0
             yield [f"--- {file}", f"+++ {file}"]
         old = sentence.old.split("\n")
         new = sentence.new.split("\n")
-        hunk = [
-            f"@@ -{sentence.line},{len(old)} "
-            f"+{sentence.line + shift},{len(new)} @@ {sentence.heading}"
-        ]
-        shift += len(new) - len(old)
-        if len(old) == len(new):
-            hunk += (f" {a}" if a == b else f"-{a}\n+{b}" for a, b in zip(old, new, strict=True))
-        else:
-            hunk += list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]
-        yield hunk
+        ranges = f"-{sentence.line},{len(old)} +{sentence.line + lines_added},{len(new)}"
+        lines_added += len(new) - len(old)
+        yield [f"@@ {ranges} @@ {sentence.heading}", *_differences(old, new)]
+
+
+def _differences(old: list[str], new: list[str]) -> list[str]:
+    if len(old) != len(new):
+        # The first three lines are the library's own headings.
+        return list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:]
+    # Each new line stands right below its old one, where the eye can compare them.
+    return [
+        f" {before}" if before == after else f"-{before}\n+{after}"
+        for before, after in zip(old, new, strict=True)
+    ]
+
+
+def _changed(sentences: Iterable[Rewritten]) -> Iterator[Rewritten]:
+    return (sentence for sentence in sentences if sentence.old != sentence.new)
+
+
+def diff_page(sentences: Iterable[Rewritten]) -> str:
+    from arcwise.display.drawings.page import html_page
+
+    changed = _changed(sentences)
+    cards = [_before_and_after(sentence) for sentence in islice(changed, limits.DIAGRAMS)]
+    not_shown = sum(1 for _ in changed)
+    summary = f"{counted(len(cards) + not_shown, 'sentence')} changed"
+    if not_shown:
+        summary += f"; the first {len(cards):,} are shown"
+    return html_page("arcwise repair", summary, cards)
+
+
+def _before_and_after(sentence: Rewritten) -> "Card":
+    from arcwise.display.drawings.picture import Card, contrasted, pictures
+
+    changes = [change for edit in sentence.edits for change in edit.changes]
+    data = f"{sentence.old}\n\n{sentence.new}".encode()
+    shard = Shard([Piece(sentence.file, sentence.columns, 0, len(data), data)])
+    enhanced = any(change.column == "deps" for change in changes)
+    old, new = pictures(shard, np.arange(2), enhanced=enhanced)
+    note = "; ".join(
+        f"{change.column}: {change.old} → {change.new}"
+        for change in changes
+        if change.column not in _DRAWN_COLUMNS
+    )
+    return Card(
+        heading=f"{sentence.file}:{sentence.line}  {sentence.heading}",
+        note=note or old.text,
+        pictures=[("before", contrasted(old, new)), ("after", contrasted(new, old))],
+    )

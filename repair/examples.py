@@ -1,52 +1,40 @@
 """Runs the examples of repairs."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
-from arcwise.check.examples import Example
+from arcwise.check.examples import Example, sentence_lines
 from arcwise.logic.language.ruleset import Rules
-from arcwise.repair.outcome import repair_shard
-from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.sources import TextSource
-from arcwise.treebank.running.corpus import Corpus
+from arcwise.repair.editor import RepairError
+from arcwise.repair.outcome import Outcome, repair_shard
+from arcwise.treebank.errors import ReadError
 
 
 def repair_failures(example: Example, rules: Rules) -> Iterator[str]:
     """The repairs that an example says will change it run together, in their file's order."""
-    for kind in ("keeps", "changes"):
+    for kind, judge in (("keeps", _unwanted_edits), ("changes", _missing_edits)):
         names = [claim.rule for claim in example.claims if claim.kind == kind]
         if not names:
             continue
         try:
-            (outcome,) = Corpus([TextSource(example.data)]).map(
-                partial(repair_shard, rules.only(names).repairs)
-            )
-        except ArcwiseError as error:
-            yield f"wrong: {str(error).partition(': ')[2]}"
-            continue
-        for name in names:
-            if (kind == "changes") != bool(outcome.edits[name]):
-                yield (
-                    f"missing: {name} changes nothing"
-                    if kind == "changes"
-                    else f"noisy: {name} changes it"
-                )
-        if kind == "changes" and example.result and outcome.changed:
-            found = _lines((outcome.pieces[0].data or b"").decode())
-            expected = _lines(example.result)
-            wrong = [
-                f"{got!r}, not {wanted!r}"
-                for got, wanted in zip_longest(found, expected)
-                if got != wanted
-            ]
-            yield from (f"wrong: the result has {difference}" for difference in wrong[:1])
+            (outcome,) = example.corpus().map(partial(repair_shard, rules.only(names).repairs))
+        except (ReadError, RepairError) as error:
+            yield f"wrong: {error.cause}"
+        else:
+            yield from judge(example, names, outcome)
 
 
-def _lines(text: str) -> list[str]:
-    return [
-        line
-        for line in text.split("\n")
-        if not re.match(r"$|#\s*(fails|passes|changes|keeps|result)\b", line)
-    ]
+def _unwanted_edits(example: Example, names: list[str], outcome: Outcome) -> Iterator[str]:
+    return (f"noisy: {name} changes it" for name in names if outcome.edits[name])
+
+
+def _missing_edits(example: Example, names: list[str], outcome: Outcome) -> Iterator[str]:
+    yield from (f"missing: {name} changes nothing" for name in names if not outcome.edits[name])
+    if example.result is None or not outcome.changed:
+        return
+    result = (outcome.pieces[0].data or b"").decode()
+    for found, expected in zip_longest(sentence_lines(result), sentence_lines(example.result)):
+        if found != expected:
+            yield f"wrong: the result has {found!r}, not {expected!r}"
+            return

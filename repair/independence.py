@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.rules import Instruction, Literal, Repair
 from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.treebank.arrays import Ints
@@ -49,6 +50,7 @@ class Independence:
             return False
         return not any(checker.truth(test).take(matches).any() for test in self._watched)
 
+    @recursive
     def _is_unaffected(self, node: s.Node, own_names: s.Names, at_match: bool) -> bool:
         """Whether edits at other words leave this alone, if the `_watched` tests are false.
 

@@ -1,1 +1,1 @@
-"""What a person types and sees: the command line and its terminal output."""
+"""What a person types and sees: the command line and the interactive shell."""

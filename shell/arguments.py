@@ -1,27 +1,32 @@
 """The argument parser, and the options that commands share."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-Parser = argparse.ArgumentParser
+from arcwise.shell.commands import COMMANDS
+from arcwise.treebank import defaults
+from arcwise.treebank.formats import FORMATS
 
-_DECLARATIONS = ("querying", "checking", "repairing", "learning", "converting", "expressions")
+Parser = argparse.ArgumentParser
+Options = argparse.Namespace
+
 _PLAIN: dict[str, Any] = {
     "formatter_class": argparse.RawDescriptionHelpFormatter,
     "allow_abbrev": False,
 }
-_COMMANDS: dict[str, Callable[[Parser], None]] = {}
-
-
-def command(declare: Callable[[Parser], None]) -> Callable[[Parser], None]:
-    """Registers a command. Its docstring is a summary, a blank line, and examples."""
-    _COMMANDS[declare.__name__.lstrip("_")] = declare
-    return declare
+DEFINITIONS_HELP = (
+    f"make its definitions available (default: the rules of {defaults.SETTINGS_FILE})"
+)
+CHECKS_HELP = (
+    f"repeatable (default: those of {defaults.SETTINGS_FILE}, else {defaults.CHECK_RULES})"
+)
 
 
 class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, since that is slow."""
+
     def __call__(self, parser: Parser, *_: Any, **__: Any) -> NoReturn:
         import arcwise
 
@@ -29,7 +34,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def build_parser() -> Parser:
+def build_parser(commands: Iterable[str] = COMMANDS) -> Parser:
     parser = Parser(
         prog="arcwise",
         description="Query, check and repair dependency treebanks with modal logic.",
@@ -37,24 +42,23 @@ def build_parser() -> Parser:
         **_PLAIN,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    for module in _DECLARATIONS:
-        import_module(f"arcwise.shell.declarations.{module}")
-    add_commands(parser, _COMMANDS.values())
+    add_commands(parser, "arcwise.shell.commands", commands)
     return parser
 
 
-def add_commands(parser: Parser, declarations: Iterable[Callable[[Parser], None]]) -> None:
-    """`mwe tag` runs `run` in the module `commands.mwe_tag`."""
+def add_commands(parser: Parser, package: str, names: Iterable[str]) -> None:
+    """Each command is the module of that name in the package."""
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for declare in declarations:
-        summary, *examples = filter(None, map(str.strip, (declare.__doc__ or "").split("\n")))
+    for name in names:
+        module = import_module(f"{package}.{name}")
+        lines = (line.strip() for line in (module.declare.__doc__ or "").split("\n"))
+        summary, *examples = filter(None, lines)
         epilog = "\n  ".join(["examples:", *examples])
-        name = declare.__name__.lstrip("_")
         subparser = commands.add_parser(
             name, help=summary, description=summary, epilog=epilog, **_PLAIN
         )
-        subparser.set_defaults(module="_".join(subparser.prog.split()[1:]), parser=subparser)
-        declare(subparser)
+        subparser.set_defaults(module=module, parser=subparser)
+        module.declare(subparser)
 
 
 def whole_number(text: str) -> int:
@@ -72,11 +76,20 @@ def positive_number(text: str) -> int:
 def add_reading(
     parser: Parser, *, skip_bad: bool = True, streams: bool = True, more_formats: Sequence[str] = ()
 ) -> None:
+    """The options on how treebanks are read.
+
+    Args:
+        parser: The command's parser.
+        skip_bad: Whether the command can pass over malformed sentences.
+        streams: Whether it works shard by shard, and so can use a cluster.
+        more_formats: Those that it reads beside the usual ones.
+    """
+    parser.set_defaults(skip_bad=False, scheduler=None)
     group = parser.add_argument_group("reading")
     group.add_argument(
         "--from",
         dest="input_format",
-        choices=["conllu", "conllx", "cupt", *more_formats],
+        choices=[*FORMATS, *more_formats],
         help="the format, where neither a file's name nor its first line gives it",
     )
     if skip_bad:
@@ -84,7 +97,6 @@ def add_reading(
     group.add_argument(
         "--no-cache", action="store_true", help="neither read nor write cached columns"
     )
-    parser.set_defaults(scheduler=None)
     if streams:
         group.add_argument(
             "--scheduler",
@@ -108,14 +120,31 @@ def add_output(parser: Parser) -> None:
     )
 
 
-def add_rules(parser: Parser, purpose: str, **more: Any) -> None:
+def add_format(parser: "argparse._ActionsContainer", formats: Sequence[str]) -> None:
+    """The first format is the default."""
     parser.add_argument(
-        "-r", "--rules", action="append", metavar="FILE_OR_PACK", help=purpose, **more
+        "--format", choices=formats, help=f"default: by the ending of --output, else {formats[0]}"
     )
+
+
+def add_rules(parser: Parser, purpose: str = DEFINITIONS_HELP) -> None:
+    parser.add_argument("-r", "--rules", action="append", metavar="FILE_OR_PACK", help=purpose)
 
 
 def add_selection(parser: Parser) -> None:
     parser.add_argument(
-        "--select", action="append", metavar="RULE,...", help="run only these; leaf-* matches many"
+        "--select",
+        action="append",
+        default=[],
+        metavar="RULE,...",
+        help="run only these; leaf-* matches many",
     )
-    parser.add_argument("--ignore", action="append", metavar="RULE,...", help="do not run these")
+    parser.add_argument(
+        "--ignore", action="append", default=[], metavar="RULE,...", help="do not run these"
+    )
+
+
+def add_enhanced(parser: Parser) -> None:
+    parser.add_argument(
+        "--enhanced", action="store_true", help="draw enhanced arcs and empty nodes too"
+    )

@@ -1,25 +1,32 @@
 """The `arcwise` command."""
 
-import argparse
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
-from arcwise.shell.arguments import build_parser
+from arcwise.shell.arguments import Options, Parser, build_parser
+from arcwise.shell.commands import COMMANDS
 from arcwise.shell.terminal import tell
 from arcwise.treebank.errors import ArcwiseError
 
+_FAILED = 2
 _INTERRUPTED = 130
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str], *, may_fork: bool = False) -> int:
+    """Runs a command, and returns its exit status.
+
+    Args:
+        arguments: The words after `arcwise`.
+        may_fork: Whether the process has started no thread yet, so that workers can be forked.
+    """
     try:
-        options = _parsed(sys.argv[1:] if arguments is None else arguments)
-        status: int = import_module(f"arcwise.shell.commands.{options.module}").run(options)
+        options = _parsed(arguments)
+        options.may_fork = may_fork
+        status: int = options.module.run(options)
         sys.stdout.flush()
     except SystemExit as stop:
         return int(stop.code or 0)
@@ -29,26 +36,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except (ArcwiseError, OSError, MemoryError) as error:
         tell(str(error) or "out of memory", "error")
-        return 2
+        return _FAILED
     return status
 
 
-def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
-    """Options may stand between paths, which argparse allows only in a parser with no commands."""
-    parser = build_parser()
-    options, extra = parser.parse_known_args(arguments)
+def _parsed(arguments: Sequence[str]) -> Options:
+    # Declaring only the command that is asked for saves a few milliseconds on every run.
+    asked = [name for name in arguments[:1] if name in COMMANDS]
+    options, extra = build_parser(asked or COMMANDS).parse_known_args(arguments)
     if not extra:
         return options
-    command: argparse.ArgumentParser = options.parser
-    return command.parse_intermixed_args(arguments[len(command.prog.split()) - 1 :])
+    # Options may stand between paths, which argparse allows only in a parser with no commands.
+    command: Parser = options.parser
+    command_words = len(command.prog.split()) - 1
+    return command.parse_intermixed_args(arguments[command_words:])
 
 
 def run() -> NoReturn:
+    """The entry point, which has the process to itself."""
     # Nothing here multiplies matrices, and idle BLAS threads spin on the cores that we need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage.
     gc.set_threshold(200_000)
-    status = main()
+    status = main(sys.argv[1:], may_fork=True)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()

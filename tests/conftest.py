@@ -1,11 +1,13 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import EXAMPLES
 
 from arcwise.shell.main import main
 
@@ -59,3 +61,11 @@ def cli(capsysbinary, monkeypatch, tmp_path):
         return Ran(status, out.decode(), err.decode())
 
     return run
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    """An empty folder but for a copy of `examples/`, with the command on the path."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

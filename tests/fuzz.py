@@ -34,15 +34,15 @@ def fixtures():
 def reader(data):
     import arcwise
     from arcwise.treebank.reading.sources import TextSource
-    from arcwise.treebank.running.corpus import Corpus
+    from arcwise.treebank.running.corpus import FileCorpus
 
     _, checks, edits = fixtures()
     with suppress(arcwise.ArcwiseError):
-        corpus = Corpus([TextSource(data)], skip_bad=True)
-        corpus.tolerant = len(data) % 8 == 0
-        bank = arcwise.Treebank.of_corpus(corpus)
+        is_checked = len(data) % 8 == 0
+        corpus = FileCorpus([TextSource(data)]).lenient(keeps_blemished=is_checked)
+        bank = arcwise.Treebank(arcwise.workflows.load(arcwise.Project(corpus)).value)
         assert bank.to_conllu().encode(errors="surrogateescape") == data
-        if corpus.tolerant:
+        if is_checked:
             bank.check(checks)
             return
         matches = bank.query(PROBE, empty_nodes=True)

@@ -1,15 +1,12 @@
 """The docs' examples: `console` blocks, `pycon` blocks, and formulas in `Example` columns."""
 
 import doctest
-import os
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from support import EXAMPLES, ROOT
+from support import ROOT
 
 import arcwise
 from arcwise.logic.language.packs import pack_names
@@ -26,13 +23,6 @@ def blocks(page, language):
 def with_blocks(language):
     pages = [page for page in PAGES if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
-
-
-@pytest.fixture
-def beside_examples(tmp_path, monkeypatch):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for bash")

@@ -2,18 +2,21 @@
 
 import re
 import sys
-from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
 
-from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.errors import ReadError
 
 CONLLU = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 CONLLX = (*CONLLU[:8], "phead", "pdeprel")
 CUPT = (*CONLLU, "parseme:mwe")
 
 FORMATS = {"conllu": CONLLU, "conllx": CONLLX, "cupt": CUPT}
+# CoNLL-U Plus names its own columns, and Brown format is text of `word/TAG` items.
+PLUS = "conllup"
+BROWN = "brown"
+OUTPUT_FORMATS = (*FORMATS, PLUS)
 SUFFIXES = {
     ".conllu": CONLLU,
     ".conllup": CONLLU,
@@ -24,22 +27,6 @@ SUFFIXES = {
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
 
-_OTHER_ENDINGS = {".xml": "junit", ".htm": "html", ".tex": "tikz"}
-_DATA_ENDINGS = (
-    "conllu",
-    "csv",
-    "tsv",
-    "json",
-    "jsonl",
-    "html",
-    "svg",
-    "png",
-    "pdf",
-    "xlsx",
-    "xls",
-    "ods",
-    "parquet",
-)
 
 BOM = b"\xef\xbb\xbf"
 _DECLARATION = re.compile(rb"#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
@@ -65,6 +52,10 @@ def declaration(columns: tuple[str, ...], file: str = "") -> bytes:
     """The first line that a file of this name with these columns needs, if any."""
     if columns != CUPT and columns == SUFFIXES.get(format_suffix(file), CONLLU):
         return b""
+    return columns_line(columns)
+
+
+def columns_line(columns: tuple[str, ...]) -> bytes:
     return f"# global.columns = {' '.join(columns).upper()}\n".encode()
 
 
@@ -88,12 +79,3 @@ def columns_of(name: str, beginning: bytes, input_format: str | None) -> tuple[s
     if len(declared) < 2 or len(set(map(attribute_name, declared))) < len(declared):
         raise ReadError(name, 1, "global.columns must name two or more columns, each once")
     return declared
-
-
-def format_named_by(file: str, formats: Collection[str]) -> str:
-    """The output format that a file's ending asks for, or `text`."""
-    suffix = format_suffix(file)
-    ending = "conllu" if suffix in SUFFIXES else _OTHER_ENDINGS.get(suffix, suffix[1:])
-    if ending not in formats and ending in _DATA_ENDINGS:
-        raise ArcwiseError(f"this cannot be written as {suffix}; choose another ending or format")
-    return ending if ending in formats else "text"

@@ -150,6 +150,13 @@ class Graph:
         return np.concatenate([self._structure.node_line, [len(self._structure.line_offsets)]])
 
     @lazy
+    def node_of_line(self) -> Ints:
+        """For each line of the shard its node, or `nowhere` if it is no node's."""
+        nodes = np.full(len(self._structure.line_offsets), self.nowhere)
+        nodes[self._structure.node_line] = self.rows[:-1]
+        return nodes
+
+    @lazy
     def place(self) -> Ints:
         """Distances in half words, an empty node lying midway between its neighbours."""
         place: Ints = self.after.start + self.before.stop

@@ -67,10 +67,13 @@ class Shard:
         self.attributes = Attributes(self)
 
     @classmethod
-    def of_excerpts(cls, excerpts: Sequence[Excerpt], columns: tuple[str, ...]) -> "Shard":
+    def of_excerpts(
+        cls, excerpts: Sequence[Excerpt], columns: tuple[str, ...], *, tolerant: bool = False
+    ) -> "Shard":
         """Sentences from elsewhere, which keep their places and their numbers."""
         excerpts = excerpts or [Excerpt(b"", Origin(""))]
-        shard = cls([Piece(origin.file, columns, 0, len(data), data) for data, origin in excerpts])
+        pieces = [Piece(origin.file, columns, 0, len(data), data) for data, origin in excerpts]
+        shard = cls(pieces, tolerant=tolerant)
         shard.origins.starts = [origin for _, origin in excerpts]
         return shard
 
@@ -90,6 +93,17 @@ class Shard:
     @lazy
     def lines(self) -> Lines:
         return Lines(self.buffer, self.columns)
+
+    def build_indexes(self) -> "Shard":
+        """Does now what most formulas need, so that the first is as quick as the rest."""
+        attributes = self.attributes
+        for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
+            _ = attributes.text(key).vocabulary.codes
+        _ = self.graph.children, self.graph.next, self.graph.prev
+        _ = attributes.geometry.descendants_and_self
+        _ = attributes.number("id"), attributes.items("feats"), attributes.sentence_ids
+        self.compact()
+        return self
 
     def compact(self) -> None:
         """Free the index of fields, which is larger than the text and quick to rebuild."""

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from arcwise.display.drawings.cards import Card
+from arcwise.display.drawings.picture import Card
 from arcwise.display.drawings.svg import diagram
+from arcwise.display.tables import Table
 from arcwise.display.text import escape_controls
 
 
@@ -17,13 +18,6 @@ class Chart(NamedTuple):
     title: str
     bars: Sequence[tuple[str, int]]
     total: int
-
-
-class Grid(NamedTuple):
-    """A table whose first row is its heading."""
-
-    title: str
-    rows: Sequence[Sequence[str]]
 
 
 @cache
@@ -39,12 +33,12 @@ def _template() -> jinja2.Template:
     return environment.get_template("page.html")
 
 
-def page(
+def html_page(
     title: str,
     summary: str,
     cards: Iterable[Card] = (),
     charts: Iterable[Chart] = (),
-    grids: Iterable[Grid] = (),
+    tables: Iterable[Table] = (),
     *,
     whole: bool = True,
 ) -> str:
@@ -54,6 +48,6 @@ def page(
         summary=summary,
         cards=list(cards),
         charts=list(charts),
-        grids=list(grids),
+        tables=list(tables),
         whole=whole,
     )

@@ -10,9 +10,8 @@ import numpy as np
 
 from arcwise.display.text import escape_controls
 from arcwise.treebank.arrays import Ints
+from arcwise.treebank.reading.structure import ROOT_HEAD
 from arcwise.treebank.shard import Shard
-
-ROOT = -1
 
 
 class DrawnWord(NamedTuple):
@@ -28,7 +27,7 @@ class DrawnWord(NamedTuple):
 
 
 class DrawnArc(NamedTuple):
-    head: int  # a position among the nodes, or ROOT
+    head: int  # a position among the nodes, or ROOT_HEAD
     dependent: int
     label: str
 
@@ -44,6 +43,14 @@ class Picture(NamedTuple):
     def is_right_to_left(self) -> bool:
         kinds = Counter(map(unicodedata.bidirectional, "".join(node.form for node in self.nodes)))
         return kinds["R"] + kinds["AL"] > kinds["L"]
+
+
+class Card(NamedTuple):
+    """A sentence under a heading. Each picture has a caption, which may be empty."""
+
+    heading: str
+    note: str
+    pictures: Sequence[tuple[str, Picture]]
 
 
 def pictures(
@@ -72,12 +79,12 @@ def pictures(
             if enhanced or row < graph.word_count or row in names
         ]
         rows.sort(key=graph.position.__getitem__)
-        place = {row: position for position, row in enumerate(rows)} | {ROOT: ROOT}
+        place = {row: position for position, row in enumerate(rows)} | {ROOT_HEAD: ROOT_HEAD}
         *cells, labels = (
             [*map(escape_controls, column.take(np.array(rows)).texts())] for column in columns
         )
         marks = (",".join(names[row]) if row in names else None for row in rows)
-        heads = np.where(graph.is_root[rows], ROOT, graph.head[rows]).tolist()
+        heads = np.where(graph.is_root[rows], ROOT_HEAD, graph.head[rows]).tolist()
         arcs = [
             DrawnArc(place[head], position, labels[position])
             for position, head in enumerate(heads)
@@ -136,7 +143,7 @@ def contrasted(picture: Picture, other: Picture) -> Picture:
         arcs = {
             d: (
                 label,
-                "" if h == ROOT else of.nodes[h].form,
+                "" if h == ROOT_HEAD else of.nodes[h].form,
                 h - d if len(picture.nodes) == len(other.nodes) else 0,
             )
             for h, d, label in of.arcs

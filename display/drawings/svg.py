@@ -6,8 +6,9 @@ from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
-from arcwise.display.drawings.picture import ROOT, DrawnArc, DrawnWord, Picture, levels
+from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture, levels
 from arcwise.display.text import width
+from arcwise.treebank.reading.structure import ROOT_HEAD
 
 _WORD, _SMALL = 15, 11  # font sizes
 _CELL = (
@@ -37,7 +38,7 @@ class Diagram(NamedTuple):
         )
 
 
-def stacked(diagrams: Iterable[Diagram]) -> Diagram:
+def one_below_another(diagrams: Iterable[Diagram]) -> Diagram:
     parts = list(diagrams)
     tops = [0, *accumulate(part.height for part in parts)]
     body = "".join(
@@ -92,7 +93,7 @@ def _centres(picture: Picture) -> tuple[list[int], int]:
     ending: list[list[tuple[int, int]]] = [[] for _ in rooms]
     for arc in (*picture.arcs, *picture.enhanced):
         room = _room(arc.label, _SMALL) + 3 * _FOOT
-        if arc.head in (ROOT, arc.dependent):
+        if arc.head in (ROOT_HEAD, arc.dependent):
             rooms[arc.dependent] = max(rooms[arc.dependent], room)
         else:
             ending[max(arc[:2])].append((min(arc[:2]), room))
@@ -109,11 +110,11 @@ def _centres(picture: Picture) -> tuple[list[int], int]:
 
 def _heights(arcs: list[DrawnArc]) -> list[int]:
     """Root arcs, each on its own word, rise above all the rest."""
-    spans = [(min(arc[:2]), max(arc[:2])) for arc in arcs if arc.head != ROOT]
+    spans = [(min(arc[:2]), max(arc[:2])) for arc in arcs if arc.head != ROOT_HEAD]
     heights = levels(spans)
     rest = iter(heights)
     top = max(heights, default=0) + 1
-    return [top if arc.head == ROOT else next(rest) for arc in arcs]
+    return [top if arc.head == ROOT_HEAD else next(rest) for arc in arcs]
 
 
 def _arcs(
@@ -129,7 +130,7 @@ def _arcs(
         end = centres[arc.dependent]
         y = base + down * height * _STEP
         colour = _ENHANCED if down > 0 else _colour(picture.nodes[arc.dependent]) or _GREY
-        if arc.head == ROOT:
+        if arc.head == ROOT_HEAD:
             start = end
             path = f"M{end} {y}V{base}"
         else:

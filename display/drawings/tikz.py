@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from arcwise.display.drawings.picture import ROOT, Picture
+from arcwise.display.drawings.picture import Picture
+from arcwise.treebank.reading.structure import ROOT_HEAD
 
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%_{}"}
@@ -41,7 +42,7 @@ def tikz_lines(picture: Picture) -> Iterator[str]:
             ends = f"{{{order[dependent] + 1}}}{{{label.translate(_ESCAPES)}}}"
             yield (
                 rf"  \deproot{options}{ends}"
-                if head == ROOT
+                if head == ROOT_HEAD
                 else rf"  \depedge{options}{{{order[head] + 1}}}{ends}"
             )
     yield r"\end{dependency}"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from arcwise.display.drawings.picture import ROOT, DrawnWord, Picture
+from arcwise.display.drawings.picture import DrawnWord, Picture
 from arcwise.display.text import paint, width
+from arcwise.treebank.reading.structure import ROOT_HEAD
 
 _UP = 1
 _DOWN = 2
@@ -25,7 +26,7 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
         below[arc.head].append(arc.dependent)
     level = _uprights(head, below, count)
     edge = _CELL * max([1, *level.values()]) + 1
-    column = {word: edge - _CELL * height for word, height in level.items()} | {ROOT: 0}
+    column = {word: edge - _CELL * height for word, height in level.items()} | {ROOT_HEAD: 0}
     grid = np.zeros((count, edge), np.uint8)
     for word in level:
         top = min(word, *below[word])
@@ -54,7 +55,7 @@ def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
             own = column.get(word, 0)
             cells[own - 1 if own > column[head[word]] else edge - 1] = "▸"
         extra = [
-            f"{arc.label}←{0 if arc.head == ROOT else picture.nodes[arc.head].id}"
+            f"{arc.label}←{0 if arc.head == ROOT_HEAD else picture.nodes[arc.head].id}"
             for arc in picture.enhanced
             if arc.dependent == word
         ]
@@ -78,7 +79,7 @@ def _uprights(head: dict[int, int], below: dict[int, list[int]], count: int) -> 
     waiting = {word: len(below.get(word, ())) for word in range(count)}
     order = [word for word, dependents in waiting.items() if not dependents]
     for word in order:
-        if (above := head.get(word, ROOT)) != ROOT:
+        if (above := head.get(word, ROOT_HEAD)) != ROOT_HEAD:
             waiting[above] -= 1
             order += [above] * (not waiting[above])
     order += [word for word, dependents in waiting.items() if dependents]

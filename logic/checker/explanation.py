@@ -10,6 +10,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import MATCH, Points
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.printer import printed
+from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import rebuilt, simplify
 from arcwise.treebank.arrays import Ints, Mask
 
@@ -77,6 +78,7 @@ class Explainer:
         )
         return names | {name: int(nodes[0]) for name, nodes in ways.names.items()}
 
+    @recursive
     def why(self, formula: s.Formula, node: int, names: Bindings) -> Reason:
         holds = self._holds(formula, node, names)
         names = self._way(formula, node, names) if holds else names
@@ -251,6 +253,7 @@ def _pinned(formula: s.Formula, names: Bindings) -> s.Formula:
     )
 
 
+@recursive
 def subformulas(formula: s.Formula) -> list[s.Formula]:
     """Each after its parts. A definition stays closed unless it is the whole formula."""
     found: dict[s.Formula, None] = {}

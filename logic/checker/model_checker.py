@@ -14,26 +14,23 @@ from arcwise.logic.checker.steps import Steps, having
 from arcwise.logic.checker.tables import MATCH, Pairs, Points, TooManyRows, Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import whole_value
+from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import guard, is_columnar
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, where
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.geometry import Geometry
+from arcwise.treebank.running.cancellation import raise_if_cancelled
 from arcwise.treebank.shard import Shard
 
 Part = TypeVar("Part")
 
 
-class Cancelled(Exception):
-    """Nobody waits for this result any more."""
-
-
 class Checker:
     """Takes simplified formulas, and remembers the truth of each one that has no free names."""
 
-    def __init__(self, shard: Shard, is_cancelled: Callable[[], bool] = bool) -> None:
-        self._is_cancelled = is_cancelled
+    def __init__(self, shard: Shard) -> None:
         self.shard = shard
         self.graph = shard.graph
         self.attributes = shard.attributes
@@ -45,6 +42,7 @@ class Checker:
     def geometry(self) -> Geometry:
         return self.attributes.geometry
 
+    @recursive
     def truth(self, formula: s.Formula) -> Mask:
         """Where a formula without free names holds. The array is shared: do not write to it."""
         if formula not in self._truths:
@@ -96,6 +94,7 @@ class Checker:
         """The nodes at which the formula could hold, whatever its names are; None for all."""
         return None if guard(formula) is s.TRUE else self.truth(guard(formula))
 
+    @recursive
     def holds(self, formula: s.Formula, points: Points) -> Mask:
         """Whether the formula holds at each point."""
         if not formula.free and (
@@ -142,6 +141,7 @@ class Checker:
                 return self.truth(formula).take(points.here)
         return marked(join(self, formula, points, s.NO_NAMES, s.NO_NAMES).point, len(points.here))
 
+    @recursive
     def numbers(self, term: s.Term, points: Points) -> Floats:
         """The term's value at each point, NaN where it is absent."""
         try:
@@ -151,6 +151,7 @@ class Checker:
                 self._in_batches(lambda rows: self.numbers(term, points.take(rows)), points, large)
             )
 
+    @recursive
     def reached(self, path: s.Path, points: Points, most: int | None = None) -> Pairs:
         """The nodes that the path leads to from each point, in order: all, or the first few."""
 
@@ -168,6 +169,7 @@ class Checker:
         rank = np.arange(len(pairs.point)) - np.searchsorted(pairs.point, pairs.point)
         return pairs if most is None else pairs.take(where(rank < most))
 
+    @recursive
     def ways(
         self, formula: s.Formula, points: Points, keep: s.Names, shown: s.Names = s.NO_NAMES
     ) -> Ways:
@@ -190,6 +192,7 @@ class Checker:
 
             return Ways.stacked(self._in_batches(batch, points, large))
 
+    @recursive
     def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
         """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""
         try:
@@ -202,8 +205,7 @@ class Checker:
 
     def spend(self, rows: int) -> None:
         """Called before a table of this many rows is built."""
-        if self._is_cancelled():
-            raise Cancelled
+        raise_if_cancelled()
         if rows * self._batches > limits.COMBINATIONS:
             raise _too_many()
         if rows > limits.TABLE_ROWS:

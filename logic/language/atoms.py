@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from lark import Token
 
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.errors import FormulaError, Mention, Text
 from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS
 from arcwise.logic.language.parser import Parsed, span
 from arcwise.treebank.column import nfc
@@ -39,12 +39,31 @@ def values_of(texts: list[str], *, is_feature: bool = False) -> s.Values:
     return s.Values(frozenset(exact), frozenset(families))
 
 
+def unknown_attribute(mention: Mention, columns: Collection[str] = ()) -> FormulaError:
+    hint = did_you_mean(mention.name, [*ATTRIBUTES, "sent.id", "token.form"])
+    hint = hint or did_you_mean(attribute_name(mention.name), columns)
+    return mention.error(f"unknown attribute {mention.name}{hint}")
+
+
+def require_columns(wanted: Mapping[str, Mention], columns: Collection[str]) -> None:
+    """Raises for an attribute that is neither built in nor one of the data's columns."""
+    for column, mention in wanted.items():
+        if column not in columns:
+            raise unknown_attribute(mention, columns)
+
+
 class Atoms:
-    """`extra_columns` has an error for each name that only a Plus column could explain."""
+    """Builds the smallest parts of one text.
+
+    Attributes:
+        extra_columns: The attributes that only a CoNLL-U Plus column could explain.
+        files: The word lists and tables that the text names.
+    """
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.extra_columns: dict[str, FormulaError] = {}
+        self.extra_columns: dict[str, Mention] = {}
+        self.files: list[str] = []
         self.doubts: list[tuple[str, Token, Collection[str]]] = []
         self.ever_bound: set[str] = set()
 
@@ -106,11 +125,10 @@ class Atoms:
         if len(parts) == 1 and key[:1].isupper() and ":" not in key:
             self.doubt(first, token, FEATURES)
             return f"feats.{key}"
-        known = [*ATTRIBUTES, "sent.id", "token.form"]
-        unknown = self.error(f"unknown attribute {key}{did_you_mean(key, known)}", token)
+        mention = Mention(key, self.text, *span(token))
         if len(parts) > 1 or key in GROUPS:
-            raise unknown
-        self.extra_columns.setdefault(attribute_name(key), unknown)
+            raise unknown_attribute(mention)
+        self.extra_columns.setdefault(attribute_name(key), mention)
         return attribute_name(key)
 
     def regex(self, attribute: s.Attribute, token: Token) -> s.Regex:
@@ -140,6 +158,7 @@ class Atoms:
         path = self.file_path(token)
         if not os.path.exists(path):
             raise self.error(f"there is no file {path}", token)
+        self.files.append(path)
         return path
 
     def word_list(self, token: Token) -> s.Values:

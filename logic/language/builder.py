@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.atoms import Atoms, unquoted, values_of
-from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.atoms import Atoms, require_columns, unquoted, values_of
+from arcwise.logic.language.errors import Text
 from arcwise.logic.language.keywords import ATTRIBUTES, FACTS, KEYWORDS, RESERVED, STEPS
 from arcwise.logic.language.parser import TOO_DEEP, Parsed, parse_tree, span
+from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import conjuncts, memoised
 from arcwise.treebank import limits
 from arcwise.treebank.attributes import NUMBERS
@@ -22,8 +23,10 @@ from arcwise.treebank.universal import RELATIONS, TAGS
 
 Definitions = Mapping[str, s.Formula | s.Path]
 
-# Among definitions, this and a check's name stand for the words that break it.
+# Among definitions, one of these and a check's name stand for the words that break it, and for
+# those that would if it assumed nothing. No user's name has a space.
 FAILS = "fails "
+WOULD_FAIL = "would_fail "
 _OPERATORS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 _DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
 
@@ -36,12 +39,22 @@ class Key(NamedTuple):
 
 
 def parse_formula(
-    text: str, columns: Collection[str] = (), defined: Definitions | None = None
+    text: str,
+    columns: Collection[str] = (),
+    defined: Definitions | None = None,
+    names: Iterable[str] = (),
 ) -> s.Formula:
-    """`columns` are the names of any CoNLL-U Plus columns that the data has."""
+    """Raises FormulaError for a mistake.
+
+    Args:
+        text: The formula.
+        columns: The columns that the data has, since it may name those of CoNLL-U Plus.
+        defined: The definitions that it may use.
+        names: The names that are bound to its left.
+    """
     builder = Builder(Text(text), defined or {})
     tree: Any = parse_tree(builder.text, "query")
-    formula = builder.formula(tree.children[0], s.NO_NAMES)
+    formula = builder.formula(tree.children[0], frozenset(names))
     require_columns(builder.extra_columns, columns)
     return formula
 
@@ -59,18 +72,12 @@ def parse_keys(
     return keys
 
 
-def require_columns(wanted: Mapping[str, FormulaError], columns: Collection[str]) -> None:
-    for column, error in wanted.items():
-        if column not in columns:
-            hint = "" if error.cause.endswith("?") else did_you_mean(column, columns)
-            raise error.text.error(error.cause + hint, error.start, error.end)
-
-
 class Builder(Atoms):
     def __init__(self, text: Text, defined: Definitions) -> None:
         super().__init__(text)
         self.defined = defined
 
+    @recursive
     def formula(self, tree: Parsed, scope: s.Names) -> s.Formula:
         formula = self._formula(tree, tree.children, scope)
         if formula.depth > limits.FORMULA_DEPTH:
@@ -114,9 +121,9 @@ class Builder(Atoms):
             case "bare":
                 return self._bare(parts[0], scope)
             case "fails":
-                return s.Or(
-                    tuple(check for pattern in parts for check in self._violations(pattern))
-                )
+                return self._failures(FAILS, parts)
+            case "would_fail":
+                return self._failures(WOULD_FAIL, parts)
             case "listing":
                 raise self.error("words( ) can only be shown; to test, use count( ) or < >", tree)
             case "comparison":
@@ -137,27 +144,27 @@ class Builder(Atoms):
             return s.OneOf(attribute, self.word_list(parts[1]))
         return s.OneOf(attribute, self.values(attribute.key, parts[1:]))
 
-    def _violations(self, pattern: Token) -> list[s.Formula]:
+    def _failures(self, prefix: str, patterns: list[Token]) -> s.Formula:
+        """Holds where any of the checks with these names fails."""
         checks = {
-            name[len(FAILS) :]: m for name, m in self.defined.items() if name.startswith(FAILS)
+            name.removeprefix(prefix): meaning
+            for name, meaning in self.defined.items()
+            if name.startswith(prefix) and isinstance(meaning, s.Formula)
         }
-        found = [
-            m
-            for name, m in checks.items()
-            if fnmatchcase(name, nfc(pattern)) and isinstance(m, s.Formula)
-        ]
-        if not found:
-            raise self.error(
-                f"no check with a formula is called {pattern}{did_you_mean(pattern, checks)}",
-                pattern,
-            )
-        return found
+        failures = []
+        for pattern in patterns:
+            names = [name for name in checks if fnmatchcase(name, nfc(pattern))]
+            if not names:
+                hint = did_you_mean(pattern, checks)
+                raise self.error(f"no check with a formula is called {pattern}{hint}", pattern)
+            failures += [checks[name] for name in names]
+        return s.Or(tuple(failures))
 
     def new_name(self, token: Token, scope: s.Names) -> str:
         name = nfc(token)
         if name in scope:
             raise self.error(f"the name {name} is already bound; choose another", token)
-        if name in RESERVED or name in self.defined or re.search(r"[.:\[]|^[0-9]", name):
+        if name in RESERVED or re.search(r"[.:\[]|^[0-9]", name):
             hint = f"; for a test, write {name}=..." if name in ATTRIBUTES else "; choose another"
             raise self.error(f"{name} cannot name a word{hint}", token)
         self.ever_bound.add(name)
@@ -281,6 +288,7 @@ class Builder(Atoms):
             return s.Capture(formula)
         return formula
 
+    @recursive
     def path(self, tree: Parsed, scope: s.Names) -> s.Path:
         path = self._path(tree, scope)
         if path.depth > limits.FORMULA_DEPTH:

@@ -11,7 +11,7 @@ import lark
 import platformdirs
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
 from arcwise.treebank import limits
 from arcwise.treebank.running.cache import Cache
 from arcwise.treebank.spelling import nearest
@@ -118,12 +118,10 @@ def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     if stray := re.search(r"(?<=\w)\s*(<)[\w:^*+]+$", content[:start]) if word == ">" else None:
         return text.error("& is missing before this", stray.start(1))
     advice = _advice(content[:start], content[start:] if word else "", word, accepted)
-    cause = (
-        f"unexpected {word!r}"
-        if word
-        else f"the {'file' if text.file else 'formula'} ends too soon"
-    )
-    return text.error(f"{cause}; {advice}", start, start + len(word))
+    if word:
+        return text.error(f"unexpected {word!r}; {advice}", start, start + len(word))
+    subject = "file" if text.file else "formula"
+    return UnfinishedError(f"the {subject} ends too soon; {advice}", text, start, start)
 
 
 def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:

@@ -4,13 +4,14 @@ import re
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.keywords import FACTS, STEPS
+from arcwise.logic.language.recursion import recursive
 
 _WORDS: dict[s.Node, str] = {
     meaning: word for word, meaning in reversed([*FACTS.items(), *STEPS.items()])
 }
 _JOINED: dict[type, tuple[str, int]] = {s.Or: (" | ", 2), s.And: (" & ", 3)}
 _JOINED |= {s.Either: (" | ", 0), s.Both: (" & ", 1), s.Chain: (" ; ", 2)}
-_PREFIX = 4
+PREFIX_STRENGTH = 4
 
 
 def literal(value: str) -> str:
@@ -23,6 +24,7 @@ def quoted(value: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"'
 
 
+@recursive
 def printed(node: s.Node, context: int = 0) -> str:
     """In brackets if it binds more loosely than its context."""
     text, strength = _spelt(node)
@@ -31,10 +33,10 @@ def printed(node: s.Node, context: int = 0) -> str:
 
 def _spelt(node: s.Node) -> tuple[str, int]:
     if node in _WORDS:
-        return _WORDS[node], _PREFIX
+        return _WORDS[node], PREFIX_STRENGTH
     match node:
         case s.Defined(title, body):
-            return (title, _PREFIX) if title else _spelt(body)
+            return (title, PREFIX_STRENGTH) if title else _spelt(body)
         case s.And(parts) | s.Or(parts) | s.Either(parts) | s.Both(parts) | s.Chain(parts):
             sign, strength = _JOINED[type(node)]
             return sign.join(printed(part, strength + 1) for part in parts), strength
@@ -44,31 +46,33 @@ def _spelt(node: s.Node) -> tuple[str, int]:
             return f"{printed(left, 1)} <-> {printed(right, 0)}", 0
         case s.Converse(path):
             return f"^{printed(path, 3)}", 3
-    return _tight(node), _PREFIX
+    return _tight(node), PREFIX_STRENGTH
 
 
 def _tight(node: s.Node) -> str:
     match node:
         case s.Not(body):
-            return f"!{printed(body, _PREFIX)}"
+            return f"!{printed(body, PREFIX_STRENGTH)}"
         case s.Diamond(s.ANYWHERE, body) | s.Box(s.ANYWHERE, body):
             return (
                 f"{'some' if isinstance(node, s.Diamond) else 'every'}where "
-                f"{printed(body, _PREFIX)}"
+                f"{printed(body, PREFIX_STRENGTH)}"
             )
         case s.Diamond(path, body):
-            return f"<{printed(path)}>" + f" {printed(body, _PREFIX)}" * (body is not s.TRUE)
+            return f"<{printed(path)}>" + f" {printed(body, PREFIX_STRENGTH)}" * (
+                body is not s.TRUE
+            )
         case s.Box(path, body):
-            return f"[{printed(path)}] {printed(body, _PREFIX)}"
+            return f"[{printed(path)}] {printed(body, PREFIX_STRENGTH)}"
         case s.Polyadic(parts):
             bodies = f"({', '.join(printed(part.body) for part in parts)})"
             return f"<{', '.join(printed(part.path) for part in parts)}>" + bodies * any(
                 p.body is not s.TRUE for p in parts
             )
         case s.Bind(name, body):
-            return f"{name}:*" if body is s.TRUE else f"{name}: {printed(body, _PREFIX)}"
+            return f"{name}:*" if body is s.TRUE else f"{name}: {printed(body, PREFIX_STRENGTH)}"
         case s.At(name, body):
-            return f"@{name} {printed(body, _PREFIX)}"
+            return f"@{name} {printed(body, PREFIX_STRENGTH)}"
         case s.Name(name):
             return name
         case s.Test(condition):
@@ -78,7 +82,7 @@ def _tight(node: s.Node) -> str:
             return "E:" * enhanced + (f'"{name}"' if "E:" * enhanced + name in STEPS else name)
         case s.Repeat(path, least, most):
             bounds = {(0, None): "*", (1, None): "+"}.get((least, most))  # type: ignore[arg-type]
-            return printed(path, _PREFIX) + (
+            return printed(path, PREFIX_STRENGTH) + (
                 bounds or f"{{{least},{'' if most is None else most}}}"
             )
     return _atom(node)

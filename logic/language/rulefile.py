@@ -1,6 +1,7 @@
 """Builds the definitions and rules of one rule file."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,26 +10,35 @@ from lark import Token
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.actions import ActionBuilder
 from arcwise.logic.language.atoms import unquoted
-from arcwise.logic.language.builder import FAILS, Builder, Key
-from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.builder import FAILS, WOULD_FAIL, Builder, Key
+from arcwise.logic.language.errors import FormulaError, Mention, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
 from arcwise.logic.language.parser import Parsed, parse_tree, span
-from arcwise.logic.language.rules import Check, Message, Repair, Rule
+from arcwise.logic.language.rules import TYPED_RULES, Check, Message, Repair, Rule
 from arcwise.treebank.column import nfc
 
+_IN_A_MESSAGE = "in a message: "
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|\{")
 
 
 class RuleFile(ActionBuilder):
-    """`use` is called for each `use` line, and adds that file's definitions to `defined`."""
+    """Builds one text's rules.
+
+    Args:
+        text: The rule file.
+        defined: Its definitions so far. The new ones are added to it.
+        use: Is called for each `use` line, and adds that file's definitions to `defined`.
+        inherited: Further definitions, which the text may replace with its own.
+    """
 
     def __init__(
         self,
         text: Text,
         defined: dict[str, s.Formula | s.Path],
         use: Callable[["RuleFile", Token], None],
+        inherited: dict[str, s.Formula | s.Path],
     ) -> None:
-        super().__init__(text, defined)
+        super().__init__(text, ChainMap(defined, inherited))
         self._definitions = defined
         self._use = use
         self.fixed: list[Token] = []
@@ -62,10 +72,14 @@ class RuleFile(ActionBuilder):
                 case "check":
                     check = self._check(statement, assumed)
                     yield check, first
-                    if check.violation:
-                        self._definitions[FAILS + check.name] = s.Defined(
-                            f"fails({check.name})", check.violation
-                        )
+                    self._define_failures(check)
+
+    def _define_failures(self, check: Check) -> None:
+        """Lets later formulas ask where the check fails."""
+        if check.failure and check.violation:
+            name = check.name
+            self._definitions[FAILS + name] = s.Defined(f"fails({name})", check.failure)
+            self._definitions[WOULD_FAIL + name] = s.Defined(f"would_fail({name})", check.violation)
 
     def _define(self, token: Token, meaning: s.Formula | s.Path) -> None:
         name = nfc(token)
@@ -87,7 +101,7 @@ class RuleFile(ActionBuilder):
             "summary": unquoted(summary),
             "notes": " ".join(notes),
             "source": re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", source),
-            "file": self.text.file or "<rules>",
+            "file": self.text.file or TYPED_RULES,
             "line": line,
         }
 
@@ -155,7 +169,7 @@ class RuleFile(ActionBuilder):
     def _placeholder(self, written: str, names: s.Names, start: int) -> Key:
         def relocated(error: FormulaError) -> FormulaError:
             return self.text.error(
-                f"in a message: {error.cause}", start + error.start, start + error.end
+                _IN_A_MESSAGE + error.cause, start + error.start, start + error.end
             )
 
         inner = Builder(Text(written), self.defined)
@@ -166,5 +180,9 @@ class RuleFile(ActionBuilder):
             key = Key(written, inner.key(first, names))
         except FormulaError as error:
             raise relocated(error) from None
-        self.extra_columns |= {column: relocated(e) for column, e in inner.extra_columns.items()}
+        for column, (name, _, first, end, _) in inner.extra_columns.items():
+            self.extra_columns[column] = Mention(
+                name, self.text, start + first, start + end, _IN_A_MESSAGE
+            )
+        self.files += inner.files
         return key

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
 
+# The `file` of a rule that is in none.
+TYPED_RULES = "<rules>"
 Message = tuple[str | Key, ...]
 
 
@@ -30,6 +32,13 @@ class Check(Rule):
     corpus_has: s.Formula | None = None
     per: str = "word"
     first_by: str | None = None  # the attribute that picks a sentence's one finding; "" for order
+
+    @property
+    def failure(self) -> s.Formula | None:
+        """Holds at the words that break the check: the violation, where the assumptions hold."""
+        if self.violation is None or self.assumed is s.TRUE:
+            return self.violation
+        return s.And((self.assumed, self.violation))
 
 
 class Literal(s.Node):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.recursion import recursive
 
 AnyNode = TypeVar("AnyNode", bound=s.Node)
 
@@ -20,6 +21,7 @@ COUNTED_BY_COLUMN = {s.CHILD, s.SIBLING, s.BELOW, DESCENDANTS, s.AFTER, s.BEFORE
 memoised = lru_cache(maxsize=1 << 16)
 
 
+@recursive
 def simplify(node: AnyNode) -> AnyNode:
     simplified: AnyNode = _simplify(node)
     return simplified

@@ -5,21 +5,20 @@ and a memo table shares the work on equal subformulas.
 """
 
 import re
-import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, dataclass_transform
 from weakref import WeakValueDictionary
 
-from arcwise.treebank import limits
+from arcwise.logic.language.recursion import recursive
 from arcwise.treebank.lazy import lazy
 
 Names = frozenset[str]
 NO_NAMES: Names = frozenset()
 
-# Each level of a formula can take a few dozen frames to simplify or to evaluate.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * limits.FORMULA_DEPTH))
+# Deeper nodes are pickled from the bottom up.
+_PICKLED_BY_RECURSION = 20
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _interning = threading.RLock()
@@ -45,7 +44,11 @@ class Node(metaclass=_Interned):
         return tuple(getattr(self, field) for field in self.__match_args__)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self.values
+        if self.depth <= _PICKLED_BY_RECURSION:
+            return type(self), self.values
+        # Pickle does not go down into what it has seen, so this order keeps its recursion shallow.
+        *inner, _ = sorted(self.walk(), key=lambda node: node.depth)
+        return _unpickled, (inner, type(self), self.values)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.values))})"
@@ -58,10 +61,12 @@ class Node(metaclass=_Interned):
         return tuple(item for item in items if isinstance(item, Node))
 
     @lazy
+    @recursive
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
 
     @lazy
+    @recursive
     def binds(self) -> tuple[str, ...]:
         """The names that stay bound to the right of this node, in the order bound."""
         if not isinstance(self, And | Diamond | At | Bind | Polyadic):
@@ -70,6 +75,7 @@ class Node(metaclass=_Interned):
         return own + tuple(name for child in self.children for name in child.binds)
 
     @lazy
+    @recursive
     def free(self) -> Names:
         """The names that this node uses and does not bind."""
         free = {self.name} if isinstance(self, Name | At | Attribute) and self.name else set()
@@ -91,6 +97,10 @@ class Node(metaclass=_Interned):
                 child for child in reversed(dict.fromkeys(node.children)) if child not in seen
             ]
             seen.update(node.children)
+
+
+def _unpickled(_: list[Node], kind: type[Node], values: tuple[Any, ...]) -> Node:
+    return kind(*values)
 
 
 class Formula(Node):

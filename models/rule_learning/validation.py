@@ -21,7 +21,6 @@ from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.writing.pieces import as_one_stream
 
-FOLDS = 4
 # The least merit of a rule, stage by stage.
 _STAGES = (32, 16, 10, 7, 5, 4, 3, 2)
 # How many stages may change held-out sentences without bettering the best result.
@@ -73,14 +72,13 @@ class _Stage(NamedTuple):
     harmful: set[EditPattern]
 
 
-def learn(
-    gold: Words, parsed: Sequence[Shard], folds: int | None = None, progress: Progress = no_progress
+def learn_rules(
+    gold: Words, parsed: Sequence[Shard], folds: int, progress: Progress = no_progress
 ) -> Learned:
     pieces = [piece for shard in parsed for piece in shard.spliced({})]
     data = b"".join(as_one_stream(pieces))
     shard = Shard([pieces[0]._replace(size=len(data), data=data)])
     graph = shard.graph
-    folds = FOLDS if folds is None else folds
     if folds < 2 or graph.sentence_count < folds:
         raise ArcwiseError(
             "cross-validation needs 2 folds or more, and a sentence for each; "

@@ -1,117 +1,93 @@
 """`arcwise check`."""
 
-import os
-from argparse import Namespace
-from collections.abc import Iterable
-from fnmatch import filter as matching
+from functools import partial
 
-from arcwise.display.text import counted
-from arcwise.logic.language.rules import Repair
-from arcwise.logic.language.ruleset import Rules
-from arcwise.shell.reading import chosen_format, load_rules, open_corpus, read_through
-from arcwise.shell.settings import apply_settings, names
-from arcwise.shell.terminal import output_to, tell
-from arcwise.treebank.errors import ReadError
-from arcwise.treebank.reading.sources import Source
-from arcwise.treebank.running.corpus import Corpus
+from arcwise.display.formats import REPORT_FORMATS, TEXT
+from arcwise.shell.arguments import (
+    CHECKS_HELP,
+    Options,
+    Parser,
+    add_format,
+    add_output,
+    add_paths,
+    add_reading,
+    add_rules,
+    add_selection,
+)
+from arcwise.shell.opening import chosen_format, open_project, streaming_execution
+from arcwise.shell.terminal import output_to, tell, tell_all
+from arcwise.treebank import defaults
 
-_FOR_PEOPLE = ("text", "concise", "github")
+# In these formats the summary ends the report. In the others it would spoil the data.
+_WITH_SUMMARY = (TEXT, "concise", "github")
+# A worker has to import Polars, so it takes more shards than usual to repay its start.
+_FORK_ABOVE_SHARDS = 6
 
 
-def run(options: Namespace) -> int:
-    apply_settings(options)
-    corpus = open_corpus(options, fork_above=6)
-    corpus.skip_bad = corpus.tolerant = True
+def declare(parser: Parser) -> None:
+    """Check a treebank against guidelines. Exits 1 if there are errors.
 
-    # Imported late, since workers have to be forked before Polars is.
-    from arcwise.check.baseline import Baseline
-    from arcwise.check.findings import Finding, Findings, inspector, standing_rules
-    from arcwise.check.reports import RENDERERS, Report, statistics
-
-    rules = load_rules(options.rules or ["ud"], corpus)
-    standing = standing_rules()
-    lenient = [
-        p
-        for p in getattr(options, "lenient_ignore", [])
-        if matching([*rules.by_name, *standing.by_name], p)
-    ]
-    rules = rules.only(names(options.select), names(options.ignore) + lenient, standing.by_name)
-    if not set(names(options.select)) & standing.by_name.keys():
-        rules.require_some("check")
-    if options.fix:
-        _fix(corpus, rules)
-    path = options.baseline
-    baseline = (
-        Baseline(path, may_be_new=options.update_baseline)
-        if path and not options.no_baseline
-        else None
+    arcwise check treebank/
+    arcwise check treebank/ --rules ud --rules house.rules --format github
+    arcwise check treebank/ --update-baseline
+    """
+    add_paths(parser)
+    add_rules(parser, CHECKS_HELP)
+    add_selection(parser)
+    parser.add_argument("--strict", action="store_true", default=None, help="fail on warnings too")
+    parser.add_argument(
+        "--fix",
+        action="store_true",
+        help="first apply, in place, the repairs that name these checks",
     )
-    kind = chosen_format(options, RENDERERS)
-    checks = [
-        check for check in (*standing.checks, *rules.checks) if check.name not in rules.switched_off
-    ]
-    is_run = {check.name for check in checks}.__contains__
-
-    with output_to(options.output, [*corpus.paths, *(options.rules or [])]) as output:
-        colour = output.colour and kind in ("text", "concise")
-        findings = Findings(
-            rules,
-            read_through(
-                corpus,
-                inspector(rules, "pictures" if kind == "html" else "colour" if colour else "plain"),
-            ),
-        )
-        _require_sentences(options.paths, corpus, findings.files)
-        if baseline and options.update_baseline:
-            written = baseline.update(findings, findings.files, is_run)
-            tell(f"wrote {counted(written, 'finding')} to {baseline.path}")
-            return 0
-        shown: Iterable[Finding] = (
-            baseline.new(findings, findings.files, is_run) if baseline else findings
-        )
-        report = Report(shown, checks, colour, options.strict)
-        output.lines(statistics(report) if options.statistics else RENDERERS[kind](report))
-        summary = f"{report.totals()} in {counted(findings.sentences, 'sentence')}"
-        summary += f"; {baseline.known:,} in the baseline" if baseline and baseline.known else ""
-        summary += f"; {findings.waived:,} waived" if findings.waived else ""
-        if kind in _FOR_PEOPLE:
-            output.lines([summary])
-    if kind not in _FOR_PEOPLE or options.output:
-        tell(summary)
-    return int(any(map(report.total, report.failing)))
+    shape = parser.add_mutually_exclusive_group()
+    add_format(shape, REPORT_FORMATS)
+    shape.add_argument("--statistics", action="store_true", help="count the findings of each rule")
+    parser.add_argument(
+        "--baseline",
+        metavar="FILE",
+        help=f"known findings (default: {defaults.BASELINE_FILE}, if there)",
+    )
+    use = parser.add_mutually_exclusive_group()
+    use.add_argument(
+        "--update-baseline", action="store_true", help="record today's findings as known"
+    )
+    use.add_argument("--no-baseline", action="store_true", help="report known findings too")
+    add_output(parser)
+    add_reading(parser, skip_bad=False)
 
 
-def _fix(corpus: Corpus, rules: Rules) -> None:
-    """Runs, in place, the repairs that name one of the checks."""
-    from arcwise.shell.repairing import Run
+def run(options: Options) -> int:
+    from arcwise.check.renderers import render
+    from arcwise.workflows import check
 
-    checks = {check.name for check in rules.checks}
-    repairs = [
-        r for r in rules.by_name.values() if isinstance(r, Repair) and checks.intersection(r.fixes)
-    ]
-    if not repairs:
-        tell(
-            "no repair among these rules fixes one of the checks; for ud, add --rules tidy",
-            "warning",
-        )
-        return
-    corpus.tolerant = False
-    run = Run(corpus, repairs)
-    run.in_place(run.outcomes())
-    run.report()
-    corpus.sources = [Source(source.path, source.input_format) for source in corpus.sources]
-    corpus.tolerant = True
+    format = chosen_format(options, REPORT_FORMATS)
+    project = open_project(options, empty_input_is_none=True)
+    run_checks = partial(
+        check,
+        project,
+        select=options.select,
+        ignore=options.ignore,
+        strict=options.strict,
+        baseline=options.baseline,
+        use_baseline=not options.no_baseline,
+        fix=options.fix,
+        execution=streaming_execution(options, project, fork_above=_FORK_ABOVE_SHARDS),
+    )
+    if options.update_baseline:
+        tell_all(run_checks(update_baseline=True).diagnostics)
+        if options.output:
+            tell(f"--update-baseline makes no report, so {options.output} is as it was", "warning")
+        return 0
 
-
-def _require_sentences(paths: list[str], corpus: Corpus, files: set[str]) -> None:
-    """Checking nothing must not pass for checking."""
-    filled = [
-        os.path.realpath(source.path) + os.sep for source in corpus.sources if source.name in files
-    ]
-    for path in paths or ["-"]:
-        if not any(
-            file.startswith(os.path.realpath(path).rstrip(os.sep) + os.sep) for file in filled
-        ):
-            raise ReadError(
-                "<stdin>" if path == "-" else path, None, "there are no sentences to check"
-            )
+    with output_to(project, options.output) as output:
+        result = run_checks(with_sentences=format == "html")
+        report = result.value
+        tell_all(result.diagnostics)
+        shape = "statistics" if options.statistics else format
+        output.data(render(report, shape, output.colour), is_safe=True)
+        if format in _WITH_SUMMARY:
+            output.lines([report.summary])
+    if format not in _WITH_SUMMARY or options.output:
+        tell(report.summary)
+    return 1 if report.has_failed else 0

@@ -1,35 +1,58 @@
 """`arcwise combine`."""
 
-from argparse import Namespace
+import argparse
 
-from arcwise.compare.words import Words
-from arcwise.models.voting import Ensemble
-from arcwise.shell.learning import Changes, shards_of, words_of
-from arcwise.shell.reading import held_corpus
-from arcwise.shell.repairing import pieces
-from arcwise.shell.terminal import output_to, progress, tell
-from arcwise.treebank.writing.pieces import as_one_stream
+from arcwise.shell.arguments import Options, Parser, add_output, add_reading
+from arcwise.shell.opening import local_execution, open_project
+from arcwise.shell.terminal import output_to, tell, tell_all
 
 
-def run(options: Namespace) -> int:
-    corpora = [held_corpus(options, path) for path in options.paths]
-    gold = [held_corpus(options, options.gold)] if options.gold else []
-    shards = shards_of(corpora[0])
-    changes = Changes()
-    weights = options.weights
-    first = Words.joined(Words.of(shard, ()) for shard in shards)
-    ensemble = Ensemble([first, *map(words_of, corpora[1:])])
-    if gold:
-        weights = ensemble.accuracies(words_of(gold[0]))
-        tell(f"using --weights {','.join(map(str, weights))}")
-    inputs = [path for corpus in corpora + gold for path in corpus.paths]
-    with (
-        output_to(options.output, inputs) as output,
-        progress("combining", wanted=not output.is_terminal) as advance,
-    ):
-        outcomes = ensemble.outcomes(
-            shards, weights, projective=options.projective, progress=advance
+def declare(parser: Parser) -> None:
+    """Make one parse of several, by voting on arcs.
+
+    arcwise combine a.conllu b.conllu c.conllu -o combined.conllu
+    arcwise combine a.conllu b.conllu c.conllu --gold corrected.conllu
+    """
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PARSED",
+        help="the first wins ties, and gives all other columns",
+    )
+    weights = parser.add_mutually_exclusive_group()
+    weights.add_argument(
+        "--weights", type=_numbers, metavar="X,...", help="one for each parse (default: equal)"
+    )
+    weights.add_argument(
+        "--gold", metavar="PATH", help="weigh each parse by its LAS on the sentences found here"
+    )
+    parser.add_argument("--projective", action="store_true", help="allow no crossing arcs")
+    add_output(parser)
+    add_reading(parser, streams=False, skip_bad=False)
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers like 2,1,1.5, not {text!r}") from None
+
+
+def run(options: Options) -> int:
+    from arcwise.workflows import combine
+
+    first, *others = options.paths
+    project = open_project(options, [first])
+    with output_to(project, options.output) as output:
+        result = combine(
+            project,
+            *others,
+            weights=options.weights,
+            gold=options.gold,
+            projective=options.projective,
+            execution=local_execution(options, writes_as_it_goes=True),
         )
-        output.data(as_one_stream(pieces(changes.watching(outcomes))))
-    tell(str(changes))
+        tell_all(result.diagnostics)
+        output.data(result.value.chunks())
+    tell(result.value.summary.words_changed)
     return 0

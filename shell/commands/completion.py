@@ -1,24 +1,39 @@
 """`arcwise completion`."""
 
 import argparse
+from collections.abc import Iterator
 
-import shtab
+from arcwise.shell.arguments import Options, Parser, build_parser
 
-from arcwise.shell.arguments import Parser, build_parser
-
+# Arguments whose placeholder starts like one of these are completed as file names.
 _FILES = ("PATH", "FILE", "GOLD", "SYSTEM", "OTHER", "PARSED", "MODEL", "TSV", "CUPT")
 
 
-def run(options: argparse.Namespace) -> int:
-    print(shtab.complete(_with_file_names(build_parser()), options.shell))
+def declare(parser: Parser) -> None:
+    """Print a script that completes arcwise's commands and options in your shell.
+
+    eval "$(arcwise completion bash)"
+    arcwise completion zsh > ~/.zfunc/_arcwise
+    """
+    parser.add_argument("shell", choices=["bash", "zsh"])
+
+
+def run(options: Options) -> int:
+    import shtab
+
+    parser = build_parser()
+    for argument in _arguments(parser):
+        if str(argument.metavar).startswith(_FILES):
+            argument.complete = shtab.FILE  # type: ignore[attr-defined]
+    print(shtab.complete(parser, options.shell))
     return 0
 
 
-def _with_file_names(parser: Parser) -> Parser:
+def _arguments(parser: Parser) -> Iterator[argparse.Action]:
+    """Those of the parser and of all its commands. argparse has no public way to list them."""
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             for subparser in action.choices.values():
-                _with_file_names(subparser)
-        elif str(action.metavar).startswith(_FILES) or action.dest == "paths":
-            action.complete = shtab.FILE  # type: ignore[attr-defined]
-    return parser
+                yield from _arguments(subparser)
+        else:
+            yield action

@@ -1,26 +1,49 @@
 """`arcwise draw`."""
 
-from argparse import Namespace
-from functools import partial
+from arcwise.display.formats import DRAWINGS, TEXT
+from arcwise.shell.arguments import (
+    Options,
+    Parser,
+    add_enhanced,
+    add_format,
+    add_output,
+    add_paths,
+    add_reading,
+)
+from arcwise.shell.opening import chosen_format, open_project, streaming_execution
+from arcwise.shell.terminal import output_to, tell_all
 
-from arcwise.display.drawings.cards import drawn
-from arcwise.query.drawings import cards
-from arcwise.query.explain import locate, only_located
-from arcwise.query.hits import Query
-from arcwise.query.output import DRAWINGS
-from arcwise.shell.reading import chosen_format, open_corpus, read_through
-from arcwise.shell.terminal import output_to
+
+def declare(parser: Parser) -> None:
+    """Draw one sentence.
+
+    arcwise draw treebank/ --at en-05 --enhanced -o gapping.svg
+    """
+    add_paths(parser)
+    parser.add_argument("--at", required=True, metavar="SENT_ID[:WORD]", help="or FILE:LINE")
+    add_format(parser, DRAWINGS)
+    add_enhanced(parser)
+    add_output(parser)
+    add_reading(parser)
 
 
-def run(options: Namespace) -> int:
-    kind = chosen_format(options, DRAWINGS).replace("text", "tree")
-    corpus = open_corpus(options)
-    at = only_located(
-        read_through(corpus, partial(locate, Query("*"), options.at, needs_word=False)), options.at
-    )
-    marked = at.sent_ids.texts() != [options.at]
-    with output_to(options.output, corpus.paths) as output:
-        output.lines(
-            drawn(cards(at, (), options.enhanced, marked), kind, output.colour, options.at)
+def run(options: Options) -> int:
+    from arcwise.workflows import draw
+
+    format = chosen_format(options, DRAWINGS)
+    if format == TEXT:
+        format = "tree"
+    project = open_project(options, empty_input_is_none=True)
+    execution = streaming_execution(options, project)
+    with output_to(project, options.output) as output:
+        result = draw(
+            project,
+            options.at,
+            format=format,
+            enhanced=options.enhanced,
+            colour=output.colour,
+            execution=execution,
         )
+        output.lines([result.value])
+    tell_all(result.diagnostics)
     return 0

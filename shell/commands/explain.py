@@ -1,26 +1,39 @@
 """`arcwise explain`."""
 
-import re
-from argparse import Namespace
-from functools import partial
+from arcwise.shell.arguments import (
+    CHECKS_HELP,
+    Options,
+    Parser,
+    add_output,
+    add_paths,
+    add_reading,
+    add_rules,
+)
+from arcwise.shell.opening import open_project, streaming_execution
+from arcwise.shell.terminal import output_to, tell_all
 
-from arcwise.logic.language.keywords import FACTS
-from arcwise.logic.language.ruleset import Rules
-from arcwise.query.explain import Explanation, locate, only_located, subject
-from arcwise.shell.reading import open_corpus, read_through
-from arcwise.shell.settings import apply_settings
-from arcwise.shell.terminal import output_to
+
+def declare(parser: Parser) -> None:
+    """Show why a formula holds at a word, or why not.
+
+    arcwise explain 'VERB & <nsubj> PRON' treebank/ --at en-01:3
+    arcwise explain too-many-subjects treebank/ --at treebank/dev.conllu:120
+    """
+    parser.add_argument("formula", metavar="FORMULA", help="a formula, or the name of a check")
+    add_paths(parser)
+    parser.add_argument("--at", required=True, metavar="SENT_ID:WORD", help="or FILE:LINE")
+    add_rules(parser, CHECKS_HELP)
+    add_output(parser)
+    add_reading(parser)
 
 
-def run(options: Namespace) -> int:
-    may_be_check = re.fullmatch(r"[\w.-]+", options.formula) and options.formula not in FACTS
-    if may_be_check and not options.rules:
-        apply_settings(options)
-    corpus = open_corpus(options)
-    rules = Rules(*options.rules or (["ud"] if may_be_check else []))
-    rules.require(corpus.attributes)
-    query = subject(options.formula, corpus.attributes, rules)
-    at = only_located(read_through(corpus, partial(locate, query, options.at)), options.at)
-    with output_to(options.output, corpus.paths) as output:
-        output.lines(Explanation(at).lines(output.colour))
+def run(options: Options) -> int:
+    from arcwise.workflows import explain
+
+    project = open_project(options, empty_input_is_none=True)
+    execution = streaming_execution(options, project)
+    with output_to(project, options.output) as output:
+        result = explain(project, options.formula, options.at, execution=execution)
+        output.lines(result.value.lines(output.colour))
+    tell_all(result.diagnostics)
     return 0

@@ -1,91 +1,120 @@
 """`arcwise query`."""
 
-from argparse import Namespace
-from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from arcwise.display import data_formats
-from arcwise.query.concordance import CONTEXT
-from arcwise.query.frequencies import Frequencies, tally_hits
-from arcwise.query.hits import Query
-from arcwise.query.output import FORMATS, Style
-from arcwise.query.sampling import Lottery
-from arcwise.query.search import Search, Totals
-from arcwise.shell.reading import (
-    chosen_format,
-    definitions,
-    open_corpus,
-    read_through,
-    report_skipped,
+from arcwise.display.formats import MATCH_FORMATS, TABLES, TEXT
+from arcwise.shell.arguments import (
+    Options,
+    Parser,
+    add_enhanced,
+    add_format,
+    add_output,
+    add_paths,
+    add_reading,
+    add_rules,
+    whole_number,
 )
-from arcwise.shell.terminal import Output, output_to, tell
-from arcwise.treebank import limits
+from arcwise.shell.opening import chosen_format, open_project, streaming_execution
+from arcwise.shell.terminal import Output, output_to, tell_all
+from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
 
+if TYPE_CHECKING:
+    from arcwise.query.frequencies import Frequencies
 
-def run(options: Namespace) -> int:
-    kind = chosen_format(options, FORMATS)
-    if options.by and kind in ("conllu", "tree", "svg", "tikz"):
-        raise ArcwiseError(f"--by gives a table, which cannot be {kind}")
-    if options.show and kind == "conllu":
-        raise ArcwiseError("CoNLL-U output is whole sentences, with no place for --show")
-    corpus = open_corpus(options)
-    query = Query(
-        options.formula,
-        corpus.attributes,
-        definitions(options, corpus),
-        empty_nodes=options.empty_nodes,
+_FREQUENCY_FORMATS = (TEXT, *TABLES, "html")
+
+
+def declare(parser: Parser) -> None:
+    """Find the words at which a formula holds.
+
+    arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/
+    arcwise query 'VERB & <obj> o:*' treebank/ --by lemma,o.upos
+    arcwise query nonprojective treebank/ --sample 20 --seed 1 -o sample.conllu
+    """
+    parser.add_argument("formula", metavar="FORMULA")
+    add_paths(parser)
+    summary = parser.add_mutually_exclusive_group()
+    summary.add_argument(
+        "-c", "--count", action="store_true", help="print only the number of matches"
     )
-    keys = query.keys(*(options.by or options.show or ()))
-    limit = None if options.by else options.limit
-    lists = not (options.count or options.by)
-    if lists and kind in ("html", "svg") and limit is None and options.sample is None:
-        limit = limits.DIAGRAMS
-    lottery = None
-    if options.sample is not None:
-        lottery = Lottery(
-            options.sample if limit is None else min(limit, options.sample), options.seed
-        )
+    summary.add_argument(
+        "--by",
+        action="append",
+        metavar="KEY,...",
+        help="count by attributes (lemma, s.Case), captures (form~/.*(..)/) or formulas",
+    )
+    summary.add_argument(
+        "--show", action="append", metavar="KEY,...", help="show these with each match"
+    )
+    add_format(parser, MATCH_FORMATS)
+    parser.add_argument(
+        "--limit", type=whole_number, metavar="N", help="stop after N matches, or N rows of --by"
+    )
+    parser.add_argument("--sample", type=whole_number, metavar="N", help="take N matches at random")
+    parser.add_argument("--seed", type=whole_number, metavar="N", help="make --sample repeatable")
+    parser.add_argument(
+        "--context",
+        type=whole_number,
+        default=defaults.CONTEXT_CHARACTERS,
+        metavar="N",
+        help="characters shown on either side (default: %(default)s)",
+    )
+    parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
+    add_enhanced(parser)
+    add_rules(parser)
+    add_output(parser)
+    add_reading(parser)
 
-    with output_to(
-        options.output, [*corpus.paths, *query.word_lists, *(options.rules or [])]
-    ) as output:
-        context = CONTEXT if options.context is None else options.context
-        style = Style(kind, keys, context, options.enhanced, output.colour, options.output or "")
-        render = style.render if lists else partial(tally_hits, keys=keys) if options.by else len
-        search = Search(query, keys, render, limit, lottery)
-        totals = Totals(search)
-        results = totals.results(
-            read_through(corpus, search.in_shard, bar=not (lists and output.is_terminal))
-        )
+
+def run(options: Options) -> int:
+    from arcwise.workflows import count, export, frequencies
+
+    format = chosen_format(options, MATCH_FORMATS)
+    if options.by and format not in _FREQUENCY_FORMATS:
+        raise ArcwiseError(f"--by gives a table, which cannot be {format}")
+    project = open_project(options)
+    lists_matches = not (options.count or options.by)
+    shared: dict[str, Any] = {
+        "sample": options.sample,
+        "seed": options.seed,
+        "empty_nodes": options.empty_nodes,
+        "execution": streaming_execution(options, project, writes_as_it_goes=lists_matches),
+    }
+    with output_to(project, options.output) as output:
         if options.count:
-            output.lines([str(sum(results))])
+            number = count(project, options.formula, limit=options.limit, **shared)
+            output.lines([str(number.value)])
+            diagnostics = number.diagnostics
         elif options.by:
-            _write_frequencies(
-                Frequencies([key.label for key in keys], results), kind, options, output
-            )
+            table = frequencies(project, options.formula, options.by, **shared)
+            _write_frequencies(table.value, format, options, output)
+            diagnostics = table.diagnostics
         else:
-            output.data(
-                style.joined(results, options.formula, totals.summary),
-                safe=kind in ("text", "tree"),
+            listing = export(
+                project,
+                options.formula,
+                format=format,
+                file_name=options.output or "",
+                show=options.show or (),
+                context=options.context,
+                enhanced=options.enhanced,
+                colour=output.colour,
+                limit=options.limit,
+                **shared,
             )
-            if limit != options.limit and totals.shown == limit:
-                tell(f"only the first {limit:,} matches are drawn; --limit sets another number")
-
-    totals.report(tell)
-    report_skipped(corpus)
+            output.data(listing.value, is_safe=format in (TEXT, "tree"))
+            diagnostics = listing.diagnostics
+    tell_all(diagnostics)
     return 0
 
 
-def _write_frequencies(
-    frequencies: Frequencies, kind: str, options: Namespace, output: Output
-) -> None:
-    if kind == "text":
-        output.lines(frequencies.lines(options.limit, output.colour))
-    elif kind == "html":
-        output.lines([frequencies.to_html(options.formula, options.limit)])
+def _write_frequencies(table: "Frequencies", format: str, options: Options, output: Output) -> None:
+    from arcwise.display.data_formats import encode_frame
+
+    if format == TEXT:
+        output.lines(table.lines(options.limit, output.colour))
+    elif format == "html":
+        output.lines([table.to_html(options.formula, options.limit)])
     else:
-        output.data(
-            data_formats.joined_tables(
-                [data_formats.table(frequencies.to_frame()[: options.limit], kind)], kind
-            )
-        )
+        output.data(encode_frame(table.to_frame()[: options.limit], format))

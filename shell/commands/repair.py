@@ -1,100 +1,115 @@
 """`arcwise repair`."""
 
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from arcwise.display.text import json_text
-from arcwise.repair.diff import diff_lines, diff_page
-from arcwise.repair.outcome import Outcome
-from arcwise.shell.reading import (
-    chosen_format,
-    held_corpus,
-    load_rules,
-    open_corpus,
-    report_skipped,
+from arcwise.display.formats import TEXT
+from arcwise.shell.arguments import (
+    Options,
+    Parser,
+    add_output,
+    add_paths,
+    add_reading,
+    add_rules,
+    add_selection,
 )
-from arcwise.shell.repairing import Run, pieces
-from arcwise.shell.settings import apply_settings, names
-from arcwise.shell.terminal import Output, output_to
+from arcwise.shell.opening import chosen_format, open_project, streaming_execution
+from arcwise.shell.terminal import Output, output_to, tell, tell_all
+from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.sources import require_alike
-from arcwise.treebank.running.corpus import Corpus
-from arcwise.treebank.writing.pieces import as_one_stream
 
 if TYPE_CHECKING:
-    from arcwise.repair.rule_effects import RuleEffects
+    from arcwise.repair.outcome import Rewritten
+    from arcwise.workflows import Rewriting
+
+_DIFF_FORMATS = (TEXT, "html")
 
 
-def run(options: Namespace) -> int:
+def declare(parser: Parser) -> None:
+    """Rewrite trees by rules, leaving every other byte as it was.
+
+    parser < text | arcwise repair --rules tidy > parsed.conllu
+    arcwise repair treebank/ --rules migrate.rules --diff
+    arcwise repair treebank/ --rules migrate.rules --in-place --log changes.json
+    """
+    add_paths(parser)
+    add_rules(parser, f"repeatable (default: those of {defaults.SETTINGS_FILE})")
+    add_selection(parser)
+    parser.add_argument("-i", "--in-place", action="store_true", help="replace the files")
+    parser.add_argument(
+        "--diff", action="store_true", help="show the changes instead of making them"
+    )
+    parser.add_argument("--format", choices=_DIFF_FORMATS, help="of --diff")
+    parser.add_argument("--log", metavar="FILE", help="write every edit here, as JSON")
+    parser.add_argument(
+        "--gold", metavar="PATH", help="count the words that each rule fixed and broke"
+    )
+    add_output(parser)
+    add_reading(parser)
+
+
+def run(options: Options) -> int:
+    from arcwise.workflows import repair
+
     if options.in_place and (options.output or options.diff):
         raise ArcwiseError("--in-place goes with neither --output nor --diff")
     if options.format and not options.diff:
         raise ArcwiseError("--format is that of --diff")
-    if not options.rules:
-        apply_settings(options)
-    if not options.rules:
-        raise ArcwiseError("name the repairs with --rules: a file, or a pack such as tidy")
-    corpus = open_corpus(options)
-    rules = load_rules(options.rules, corpus).only(names(options.select), names(options.ignore))
-    rules.require_some("repair")
-    if not (options.in_place or options.diff):
-        for source in corpus.sources:
-            require_alike(corpus.sources[0], source)
-    others = [*options.rules, *([options.gold] if options.gold else [])]
-    # A lone input may be its own output, since it is replaced only at the end.
-    protected = others + (corpus.paths if options.diff or len(corpus.paths) > 1 else [])
-    repairing = Run(corpus, rules.repairs)
-
+    diff_format = chosen_format(options, _DIFF_FORMATS) if options.diff else None
+    # In a parser's pipe, an empty input must not bring the project's own treebank in its place.
+    project = open_project(options, empty_input_is_none=options.in_place or options.diff)
+    result = repair(
+        project,
+        select=options.select,
+        ignore=options.ignore,
+        gold=options.gold,
+        detailed=options.diff or bool(options.log),
+        execution=streaming_execution(options, project, writes_as_it_goes=not options.in_place),
+    )
+    rewriting = result.value
     with ExitStack() as stack:
-        output = stack.enter_context(output_to(options.output, protected))
-        detailed = bool(options.diff or options.log or options.gold)
-        outcomes = repairing.outcomes(
-            detailed=detailed, bar=options.in_place or not output.is_terminal
+        output = stack.enter_context(
+            output_to(project, options.output, is_rewrite=not options.diff)
         )
         if options.log:
-            log = stack.enter_context(
-                output_to(options.log, [*corpus.paths, *others, options.output or ""])
-            )
-            outcomes = _logged(outcomes, log)
-        ledger = _ledger(options, corpus) if options.gold else None
-        outcomes = (ledger.add(o) or o for o in outcomes) if ledger else outcomes
+            log = stack.enter_context(output_to(project, options.log))
+            stack.enter_context(_logging(rewriting, log))
         if options.in_place:
-            repairing.in_place(outcomes)
-        elif options.diff:
-            details = (sentence for outcome in outcomes for sentence in outcome.details)
-            is_html = chosen_format(options, ["html"]) == "html"
-            output.lines([diff_page(details)] if is_html else diff_lines(details, output.colour))
+            rewriting.write_in_place()
+        elif diff_format:
+            _write_diff(rewriting.sentences(), diff_format, output)
         else:
-            output.data(as_one_stream(pieces(outcomes)))
+            output.data(rewriting.chunks())
 
-    repairing.report(
-        "would change" if options.diff else "changed",
-        {"fixed": ledger.fixed, "broke": ledger.broke} if ledger else None,
-    )
-    report_skipped(corpus)
+    summary = rewriting.summary
+    verb = "would change" if options.diff else "changed"
+    for line in [*summary.by_rule(), *summary.passed_over(), f"{verb} {summary.share_changed}"]:
+        tell(line)
+    tell_all(result.diagnostics)
     return 0
 
 
-def _ledger(options: Namespace, corpus: Corpus) -> "RuleEffects":
-    from arcwise.compare.words import Words
-    from arcwise.repair.rule_effects import RuleEffects
+def _write_diff(sentences: "Iterable[Rewritten]", format: str, output: Output) -> None:
+    from arcwise.repair.diff import diff_lines, diff_page
 
-    if not all(source.is_file for source in corpus.sources):
-        raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
-    sides = held_corpus(options, options.gold), corpus
-    return RuleEffects(*(Words.joined(side.map(partial(Words.of, keys=()))) for side in sides))
+    if format == "html":
+        output.lines([diff_page(sentences)])
+    else:
+        output.lines(diff_lines(sentences, output.colour))
 
 
-def _logged(outcomes: Iterable[Outcome], log: Output) -> Iterator[Outcome]:
-    opening = "[\n"
-    for outcome in outcomes:
-        if records := [
-            json_text(record) for sentence in outcome.details for record in sentence.records()
-        ]:
-            log.data([(opening + ",\n".join(records)).encode()])
-            opening = ",\n"
-        yield outcome
-    log.data([b"[]\n" if opening == "[\n" else b"\n]\n"])
+@contextmanager
+def _logging(rewriting: "Rewriting", log: Output) -> Iterator[None]:
+    """While the block runs, each edit goes to the log as an item of one JSON array."""
+    from arcwise.display.json_output import JsonArray, json_lines
+
+    array = JsonArray()
+
+    def write(sentences: "list[Rewritten]") -> None:
+        records = (record for sentence in sentences for record in sentence.records())
+        log.data(map(array.extended_by, json_lines(records)))
+
+    rewriting.watch(write)
+    yield
+    log.data([array.ending()])

@@ -1,51 +1,61 @@
 """`arcwise rules`."""
 
-from argparse import Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from arcwise.check import manual
-from arcwise.display.text import escape_lines, table
-from arcwise.logic.language.packs import pack_names, rule_file
-from arcwise.logic.language.rules import Rule
-from arcwise.logic.language.ruleset import Rules
-from arcwise.shell.settings import apply_settings
-from arcwise.shell.terminal import output_to
-from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.spelling import did_you_mean
+from arcwise.display.formats import TEXT
+from arcwise.display.tables import Table
+from arcwise.display.text import escape_lines
+from arcwise.shell.arguments import CHECKS_HELP, Options, Parser, add_rules
+from arcwise.shell.terminal import standard_output, tell_all
+from arcwise.treebank import defaults
+
+if TYPE_CHECKING:
+    from arcwise.logic.language.ruleset import Rules
 
 
-def run(options: Namespace) -> int:
+def declare(parser: Parser) -> None:
+    """List rules, or explain one.
+
+    arcwise rules tree
+    arcwise rules too-many-subjects
+    """
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a rule, a pack or a rule file")
+    add_rules(parser, CHECKS_HELP)
+    parser.add_argument("--format", choices=[TEXT, "markdown"])
+
+
+def run(options: Options) -> int:
+    from arcwise.check import manual
+    from arcwise.logic.language.packs import pack_names, rule_file
+    from arcwise.project import Project
+    from arcwise.settings import Settings
+    from arcwise.workflows import find_rule
+
     name = options.name
-    asked = bool(options.rules)
+    asked = options.rules
     if name and (name in pack_names() or name.endswith(".rules")):
-        options.rules = [name]
+        asked = [name]
         name = None
-        asked = True
-    apply_settings(options)
-    sources = options.rules or ["ud"]
-    with output_to(None) as output:
-        if name:
-            output.lines(map(escape_lines, manual.explanation(_find(name, sources))))
-        elif options.format == "markdown":
-            output.lines(
-                escape_lines(line)
-                for s in sources
-                for line in manual.reference_page(s, rule_file(s))
-            )
-        else:
-            rows = [[rule.name, manual.kind(rule), rule.summary] for rule in Rules(*sources).active]
-            output.lines(table([["rule", "kind", "message"], *rows], 3, output.colour))
-            output.lines([] if asked else ["", f"packs: {', '.join(pack_names())}"])
+    sources = asked or Settings.find().rules or [defaults.CHECK_RULES]
+    project = Project(named_rules=sources)
+    output = standard_output()
+    if name:
+        output.lines(map(escape_lines, manual.description(find_rule(project, name).value)))
+    elif options.format == "markdown":
+        for source in sources:
+            page = manual.reference_page(source, rule_file(source), project.rules.active)
+            output.lines(map(escape_lines, page))
+    else:
+        output.lines(_listing(project.rules, output.colour))
+        if not asked:
+            output.lines(["", f"packs: {', '.join(pack_names())}"])
+    tell_all(project.rules.diagnostics)
     return 0
 
 
-def _find(name: str, sources: list[str]) -> Rule:
-    """Among the project's rules, or else in any pack."""
-    known: set[str] = set()
-    for group in (sources, *([pack] for pack in pack_names())):
-        rules = Rules(*group).by_name
-        if name in rules:
-            return rules[name]
-        known |= rules.keys()
-    raise ArcwiseError(
-        f"no rule or pack is called {name}{did_you_mean(name, [*known, *pack_names()])}"
-    )
+def _listing(rules: "Rules", colour: bool) -> Iterator[str]:
+    from arcwise.check.manual import kind_of
+
+    rows = [[rule.name, kind_of(rule), rule.summary] for rule in rules.active]
+    return Table([["rule", "kind", "message"], *rows], text_columns=3).lines(colour)

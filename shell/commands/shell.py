@@ -2,46 +2,37 @@
 
 import io
 import sys
-from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from functools import partial
 
-from arcwise.shell.repl.commands import execute
-from arcwise.shell.repl.session import Session, is_unfinished
-from arcwise.shell.terminal import output_to, tell
-from arcwise.treebank.errors import ArcwiseError
+from arcwise.shell.arguments import Options, Parser, add_reading, add_rules
+from arcwise.shell.opening import local_execution, open_project
+from arcwise.shell.terminal import standard_output
 
 
-def run(options: Namespace) -> int:
-    if "-" in options.paths:
-        raise ArcwiseError("the shell reads its commands from standard input, so name a file")
-    with output_to(None) as output:
-        session = Session(options, output, 20)
-        if options.paths:
-            session.load(options.paths)
-        if sys.stdin.isatty():
-            from arcwise.shell.repl.prompt import interact
+def declare(parser: Parser) -> None:
+    """Explore treebanks interactively, or run a script from standard input.
 
-            interact(session)
-            return 0
-        failed = False
-        for text in _inputs(io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace")):
-            failed |= not execute(session, text)
-            if session.is_over:
-                break
-        if session.has_unsaved_edits and not session.drops_edits:
-            tell("the edits were not saved; a script saves them with .write", "warning")
-    return 2 * failed
+    arcwise shell treebank/
+    echo 'VERB & <obj>' | arcwise shell treebank/
+    """
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders")
+    add_rules(parser, "make its definitions and rules available")
+    parser.add_argument("--vi", action="store_true", help="vi keys instead of emacs keys")
+    add_reading(parser, streams=False)
 
 
-def _inputs(lines: Iterable[str]) -> Iterator[str]:
-    """A line continues the input before it if that is unfinished, or if it is indented."""
-    text = ""
-    for line in lines:
-        continues = (
-            line.strip() and not line.lstrip().startswith(".") and not text.lstrip().startswith(".")
-        )
-        if text and not (continues and (line[0] in " \t" or is_unfinished(text))):
-            yield text.rstrip()
-            text = ""
-        text += line * bool(line.strip())
-    yield text.rstrip()
+def run(options: Options) -> int:
+    from arcwise.shell.repl.script import run_script
+    from arcwise.shell.repl.session import Session
+
+    opener = partial(open_project, options)
+    session = Session(opener, options.rules or (), local_execution(options), standard_output())
+    session.start(options.paths)
+    if not sys.stdin.isatty():
+        lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace")
+        return 0 if run_script(session, lines) else 2
+
+    from arcwise.shell.repl.prompt import interact
+
+    interact(session, vi_keys=options.vi)
+    return 0

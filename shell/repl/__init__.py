@@ -1,1 +1,1 @@
-"""The interactive shell: a thin layer on the API."""
+"""The interactive shell. It remembers what was typed, and leaves the work to the workflows."""

@@ -2,78 +2,102 @@
 
 import os
 import re
+from collections.abc import Sequence
 
+from arcwise import workflows
+from arcwise.display.formats import format_named_by
 from arcwise.display.text import counted
-from arcwise.logic.language.packs import pack_names
-from arcwise.shell.repl.registry import command, file_to_write, words_of
+from arcwise.logic.language.errors import FormulaError
+from arcwise.logic.language.ruleset import Rules
+from arcwise.shell.repl.registry import Arguments, Takes, dot_command, file_to_write
 from arcwise.shell.repl.session import Session
+from arcwise.shell.repl.statements import Statements
 from arcwise.shell.terminal import output_to
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.formats import format_named_by
+
+# A file name, perhaps in quotes, and whatever follows it.
+_FILE_AND_REST = re.compile(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", re.DOTALL)
 
 
-@command("file")
-def _load(session: Session, text: str, force: bool) -> None:
+@dot_command(Takes.FILE, needs_treebank=False)
+def load(session: Session, arguments: Arguments) -> None:
     """.load PATH...
     Read another treebank
     .load examples/gaelic.conllu
     """
-    if not text:
+    if not arguments.words:
         raise ArcwiseError("name a file or a folder to load")
-    if session.has_unsaved_edits and not force:
+    if session.history.has_unsaved_edits and not arguments.is_forced:
         raise ArcwiseError("there are unsaved edits; .write saves them, and .load! drops them")
-    session.load(words_of(text))
+    session.load(arguments.words)
 
 
-@command("file")
-def _export(session: Session, text: str, force: bool) -> None:
+@dot_command(Takes.FILE)
+def export(session: Session, arguments: Arguments) -> None:
     """.export FILE [KEY,...]
     Write the last result: .csv, .conllu, ...
     .export verbs.csv lemma,Tense
     """
     matches = session.last()
-    (file, keys) = re.findall(r"""("[^"]*"|'[^']*'|\S*)\s*(.*)""", text, re.DOTALL)[0]
-    path = file_to_write(session, words_of(file), force)
-    matches.write(path, *filter(None, [keys]))
+    file, keys = _FILE_AND_REST.findall(arguments.text)[0]
+    path = file_to_write(session, arguments._replace(text=file).words, arguments.is_forced)
+    project = session.project
+    result = workflows.export(
+        project, matches, file_name=path, show=keys or (), execution=session.execution
+    )
+    with output_to(project, path) as output:
+        output.data(result.value)
     session.say(f"wrote {counted(len(matches), 'match')} to {path}")
+    session.report(result.diagnostics)
 
 
-@command("file")
-def _write(session: Session, text: str, force: bool) -> None:
+@dot_command(Takes.FILE)
+def write(session: Session, arguments: Arguments) -> None:
     """.write [FILE]
     Save the edits, in place or to a new file
     .write repaired.conllu
     """
-    if not text:
-        return session.write()
-    format_named_by(words_of(text)[0], ["conllu"])
-    session.bank.write(path := file_to_write(session, words_of(text), force))
-    session.copied = session.bank
-    return session.say(f"wrote {path}")
+    if not arguments.words:
+        files = session.history.write_in_place()
+        session.say(f"wrote {', '.join(files)}" if files else "nothing has changed")
+        return
+    path = file_to_write(session, arguments.words, arguments.is_forced)
+    # This refuses an ending such as .csv, which would promise another format.
+    format_named_by(path, ["conllu"])
+    session.history.write_copy(path)
+    session.say(f"wrote {path}")
 
 
-@command("file")
-def _save(session: Session, text: str, force: bool) -> None:
+@dot_command(Takes.FILE, needs_treebank=False)
+def save(session: Session, arguments: Arguments) -> None:
     """.save FILE
     Save what is defined as a rule file
     .save house.rules
     """
-    if not session.statements:
+    statements = session.statements
+    if not statements.texts:
         raise ArcwiseError("nothing has been defined; see .help for let, check and repair")
-    path = file_to_write(session, words_of(text), force)
-    given = (
-        f"use {source}" if source in pack_names() else f'use "{source}"'
-        for source in session.options.rules or ()
-    )
+    path = file_to_write(session, arguments.words, arguments.is_forced)
+    project = session.project
+    # Asking for the rules tells the project which files they come from.
+    _ = project.rules
+    with output_to(project, path) as output:
+        output.lines([statements.as_rule_file(_files_to_use(session), os.path.dirname(path))])
+    session.say(f"wrote {counted(len(statements.texts), 'statement')} to {path}")
 
-    def moved(found: re.Match[str]) -> str:
-        """A rule file finds other files from its own folder."""
-        file = os.path.relpath(os.path.expanduser(found[2]), os.path.dirname(path) or ".")
-        return f'{found[1]}"{file.replace(os.sep, "/")}"'
 
-    content = "\n\n".join([*given, *session.statements.values()])
-    with output_to(path, session.options.rules or ()) as output:
-        output.lines(
-            [re.sub(r'(\buse\s+|\bfile\s*\(\s*|\blookup\s*\([^"]*)"([^"]*)"', moved, content)]
-        )
-    session.say(f"wrote {counted(len(session.statements), 'statement')} to {path}")
+def _files_to_use(session: Session) -> Sequence[str]:
+    """The rules of the command line; or those of the settings, if the statements need them."""
+    if session.rule_sources:
+        return session.rule_sources
+    project = session.history.project
+    try:
+        Statements(Rules(), session.statements.texts)
+    except FormulaError:
+        # This raises if a statement replaces one of their definitions, which no rule file may do.
+        Statements(project.rules, session.statements.texts)
+        return project.settings.rules
+    return ()
+
+
+COMMANDS = (load, export, write, save)

@@ -4,55 +4,68 @@ import threading
 import time
 from collections.abc import Callable
 
+from arcwise import workflows
 from arcwise.display.text import counted
-from arcwise.logic.checker.model_checker import Cancelled
 from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.inputs import start_symbol
 from arcwise.logic.language.parser import parse_tree
-from arcwise.query.hits import Query
-from arcwise.shell.repl.session import Session, start_symbol
+from arcwise.shell.repl.session import Session
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.running.cancellation import Cancellation
+from arcwise.treebank.running.execution import Execution
 
+# Counting starts once typing has paused for this long.
 _PAUSE_SECONDS = 0.08
 
 
 class Preview:
+    """`status` is what the toolbar shows, and `on_change` is called when that changes."""
+
     def __init__(self, session: Session, on_change: Callable[[], None]) -> None:
+        self.status = ""
         self._session = session
         self._on_change = on_change
-        self.status = self._text = ""
-        self._running: Query | None = None
-        self._wake = threading.Event()
+        # The newest text, and the means to stop counting it once another comes.
+        self._latest = "", Cancellation()
+        self._has_news = threading.Event()
         threading.Thread(target=self._serve, daemon=True).start()
 
     def offer(self, text: str) -> None:
-        self._text = text
-        self.status = "…" * bool(text)
-        if self._running:
-            self._running.is_cancelled = True
-        self._wake.set()
+        _, outdated = self._latest
+        outdated.cancel()
+        self.status = "…" if text else ""
+        self._latest = text, Cancellation()
+        self._has_news.set()
 
     def _serve(self) -> None:
-        while self._wake.wait():
-            self._wake.clear()
-            text = self._text
+        while self._has_news.wait():
+            self._has_news.clear()
+            text, cancellation = self._latest
             time.sleep(_PAUSE_SECONDS)
-            if text != self._text:
+            if cancellation.is_requested:
                 continue
             try:
-                status = self._judge(text)
-            except (ArcwiseError, Cancelled, MemoryError) as error:
-                status = error.cause if isinstance(error, FormulaError) else str(error)
-            if text == self._text:
+                status = self._judge(text, cancellation)
+            except FormulaError as error:
+                status = error.cause
+            except (ArcwiseError, MemoryError) as error:
+                status = str(error)
+            if not cancellation.is_requested:
                 self.status = status
                 self._on_change()
 
-    def _judge(self, text: str) -> str:
+    def _judge(self, text: str, cancellation: Cancellation) -> str:
         if not text.strip() or text.lstrip().startswith("."):
             return ""
         if start_symbol(text) == "rules":
             parse_tree(Text(text), "rules")
             return "Enter runs it"
-        bank = self._session.bank
-        query = self._running = self._session.parsed(text)
-        query.is_cancelled = text != self._text
-        return "; ".join([counted(len(bank.run(query)), "match"), *bank.warnings(query)[:1]])
+        session = self._session
+        execution = Execution(session.execution.executor, cancellation)
+        formula = session.formula_for(text)
+        result = workflows.query(
+            session.project, formula, explain_no_match=False, execution=execution
+        )
+        status = counted(len(result.value.hold()), "match")
+        warnings = [each.message for each in result.diagnostics if each.code != "near-miss"]
+        return "; ".join([status, *warnings[:1]])

@@ -1,254 +1,241 @@
 """What the shell remembers, and what it does with a formula or a statement."""
 
-import re
-from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
-from arcwise.bank import Treebank, indexed
-from arcwise.display.text import counted, escape_lines, paint
-from arcwise.logic.language.errors import FormulaError, Text
-from arcwise.logic.language.parser import STATEMENTS, parse_tree
-from arcwise.logic.language.rules import Check, Repair, Rule
-from arcwise.logic.language.ruleset import Rules
-from arcwise.matches import Matches
-from arcwise.query.concordance import CONTEXT, concordance
-from arcwise.query.hits import Query, gathered
+from arcwise import workflows
+from arcwise.check.renderers.for_people import with_contexts
+from arcwise.display.text import counted, escape_lines
+from arcwise.logic.language.builder import Definitions
+from arcwise.logic.language.rules import TYPED_RULES, Check, Repair
+from arcwise.logic.language.ruleset import Rules, RuleSource
+from arcwise.project import Project
+from arcwise.query.held_matches import HeldMatches
+from arcwise.query.hits import Query
+from arcwise.query.inventory import Inventory
 from arcwise.repair.diff import diff_lines
-from arcwise.shell.reading import held_corpus, read_through, report_skipped
+from arcwise.settings import Settings
+from arcwise.shell.repl.edits import EditHistory
+from arcwise.shell.repl.pager import NO_RESULT, Pager
+from arcwise.shell.repl.statements import Statements
 from arcwise.shell.terminal import Output, tell
+from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.writing.pieces import write_in_place
-from arcwise.treebank.writing.replacing import version_on_disk
+from arcwise.treebank.reading.sources import STDIN
+from arcwise.treebank.running.execution import Execution
+from arcwise.workflows.checking import matches_of
+from arcwise.workflows.rules_in_use import usable_rules
 
-_SKIPS_SHOWN = 3
-
-
-def start_symbol(text: str) -> str:
-    first = re.match(r"(?:\s|#.*)*(\w*)(\s|\{|$)", text)
-    return "rules" if first and first[1] in STATEMENTS else "query"
-
-
-def is_unfinished(text: str) -> bool:
-    """Whether more lines could complete it."""
-    if not re.sub(r"(?m)^\s*#.*", "", text).strip() or text.lstrip().startswith((".", "&")):
-        return False
-    try:
-        parse_tree(Text(text), start_symbol(text))
-    except FormulaError as error:
-        return "ends too soon" in error.cause
-    return False
+# Gives the last result again, for a treebank that has been edited since.
+_Question = Callable[[Project], HeldMatches | None]
 
 
 class Session:
-    def __init__(self, options: Namespace, output: Output, page_size: int = 10) -> None:
-        self.options = options
+    """The state of one run of the shell.
+
+    Args:
+        open_project: Opens the treebank at some paths, as the command's options say.
+        rule_sources: The packs and files that the command was given.
+        execution: How work runs.
+        output: Where results go.
+
+    Attributes:
+        matches: The last result, if there is one.
+        is_over: Whether the user has asked to leave.
+        drops_edits: Whether they have said that unsaved edits may be lost.
+    """
+
+    def __init__(
+        self,
+        open_project: Callable[[Sequence[str]], Project],
+        rule_sources: Sequence[str],
+        execution: Execution,
+        output: Output,
+    ) -> None:
+        self.rule_sources = rule_sources
+        self.execution = execution
         self.output = output
-        self.page_size = page_size
-        self.context = CONTEXT
-        self.width = 0
-        self.bank = self._on_disk = Treebank.from_text("")
-        self.earlier: list[Treebank] = []
-        self.versions: dict[str, object] = {}
-        self.matches: Matches | None = None
-        self.page = 0
-        self.listing: list[str] = []  # what is being paged, if not the matches
-        self.statements: dict[str, str] = {}
-        self.rules = self._given_rules = Rules(*options.rules or ())
-        self.copied: Treebank | None = None  # as last written to another file
-        self.is_over = self.drops_edits = False
+        self.pager = Pager(output)
+        self.history = EditHistory(Project())
+        self.statements = Statements(Rules())
+        self.inventory = Inventory([])
+        self.matches: HeldMatches | None = None
+        self.is_over = False
+        self.drops_edits = False
+        self._open_project = open_project
+        self._question: _Question | None = None
+        self._rule_warnings_told: set[Diagnostic] = set()
+
+    @property
+    def project(self) -> Project:
+        """The treebank as it is now, with all that has been defined."""
+        return self.history.project.with_rules(self.statements.rules)
 
     def say(self, *lines: str) -> None:
         self.output.lines(map(escape_lines, lines))
 
-    def load(self, paths: list[str]) -> None:
+    def report(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Every workflow repeats the warnings about its rules, but once is enough here."""
+        for diagnostic in diagnostics:
+            if diagnostic in self._rule_warnings_told:
+                continue
+            if diagnostic.code == "near-miss":
+                self._rule_warnings_told.add(diagnostic)
+            if diagnostic.code == "no-match":
+                self.say(diagnostic.message)
+            else:
+                tell(diagnostic.message, diagnostic.level)
+
+    # The treebank
+
+    def start(self, paths: Sequence[str]) -> None:
+        if paths:
+            self.load(paths)
+        else:
+            self._adopt(Project(settings=Settings.find(), named_rules=self.rule_sources or None))
+
+    def load(self, paths: Sequence[str]) -> None:
+        if STDIN in paths:
+            raise ArcwiseError("the shell reads its commands from standard input, so name a file")
         started = perf_counter()
-        corpus = held_corpus(self.options, *paths)
-        versions: dict[str, object] = {
-            s.name: version_on_disk(s.path) for s in corpus.sources if s.is_file
-        }
-        self.bank = self._on_disk = Treebank(list(read_through(corpus, indexed)))
-        self.versions = versions
-        self.earlier = []
-        self.matches = None
-        self.listing = []
-        size = f"{counted(self.bank.word_count, 'word')} in {counted(len(self.bank), 'sentence')}"
+        result = workflows.load(self._open_project(paths), execution=self.execution)
+        self._adopt(result.value)
+        corpus = self.history.corpus
+        size = (
+            f"{counted(corpus.word_count, 'word')} in {counted(corpus.sentence_count, 'sentence')}"
+        )
         self.say(f"{size}, from {counted(len(corpus.sources), 'file')} ({_since(started)})")
-        report_skipped(corpus)
+        self.report(result.diagnostics)
 
-    def parsed(self, formula: str) -> Query:
-        if formula.lstrip().startswith("&"):
-            return self.last().query.narrowed(formula.lstrip()[1:].strip())
-        return Query(formula, self.bank.columns, self.rules.defined)
+    def _adopt(self, project: Project) -> None:
+        """Named rules count as the user's own. Those of the settings only lend definitions."""
+        base = project.rules if project.named_rules else project.rules.definitions_only()
+        self.statements = Statements(base, self.statements.texts)
+        self.history = EditHistory(project)
+        self._question = None
+        self._follow_treebank()
+        self.report(base.diagnostics)
 
-    def last(self) -> Matches:
-        if self.matches is None:
-            raise ArcwiseError("there is no result yet; type a formula first, such as VERB & <obj>")
-        return self.matches
+    def _follow_treebank(self) -> None:
+        """The last result follows an edit, by asking its question again."""
+        self.inventory = Inventory(self.history.corpus.shards)
+        self.matches = None
+        if self._question:
+            self.matches = self._question(self.history.project)
+        self.pager.hold(self.matches)
 
     def require_treebank(self) -> None:
-        if not self.bank.word_count:
+        if not self.history.corpus.word_count:
             raise ArcwiseError("no treebank is loaded; use .load PATH")
 
-    def ask(self, formula: str) -> None:
+    # Formulas
+
+    def last(self) -> HeldMatches:
+        if self.matches is None:
+            raise ArcwiseError(NO_RESULT)
+        return self.matches
+
+    def formula_for(self, text: str) -> str | Query:
+        """A leading `&` narrows the last result."""
+        further = _narrowing(text)
+        if further is None:
+            return text
+        return self.last().narrowed(further, self.statements.rules.defined)
+
+    def ask(self, text: str) -> None:
         self.require_treebank()
         started = perf_counter()
-        query = self.parsed(formula)
-        self.matches = self.bank.run(query)
-        self.listing = []
-        self.say(f"{counted(len(self.matches), 'match')} ({_since(started)})")
-        self.turn_to(0)
-        warnings = self.bank.warnings(query)
-        for warning in warnings:
-            tell(warning, "warning")
-        if not warnings and (note := self.matches.why_none()):
-            self.say(note)
+        result = workflows.query(self.project, self.formula_for(text), execution=self.execution)
+        matches = result.value.hold()
+        further = _narrowing(text)
+        if further is None or self._question is None:
+            self._question = partial(self._ask_again, matches.source)
+        else:
+            self._question = partial(self._narrow_again, self._question, further, matches.defined)
+        self.matches = matches
+        self.say(f"{counted(len(matches), 'match')} ({_since(started)})")
+        self.pager.show_matches(matches)
+        self.report(result.diagnostics)
 
-    def turn_to(self, page: int) -> None:
-        size = 3 * self.page_size if self.listing else self.page_size
-        total = len(self.listing or self.last())
-        if not 0 <= page * size < max(total, 1):
-            raise ArcwiseError(f"there is no such page; there are {-(-total // size):,}")
-        self.page = page
-        shown = slice(page * size, (page + 1) * size)
-        self.output.lines(self.listing[shown] or self._numbered(self.last()[shown], shown.start))
-        if total > size:
-            self.output.lines(
-                [
-                    paint(
-                        f"page {page + 1:,} of {-(-total // size):,}; .more for the next",
-                        "dim",
-                        self.output.colour,
-                    )
-                ]
-            )
+    def _ask_again(self, query: Query, project: Project) -> HeldMatches:
+        result = workflows.query(project, query, explain_no_match=False, execution=self.execution)
+        return result.value.hold()
 
-    def _numbered(self, matches: Matches, before: int) -> Iterator[str]:
-        """The sentence id and the match, with as much context as the screen has room for."""
-        if not len(matches):
-            return
-        hits = gathered(filter(len, matches.parts))
-        ids = max(len(sent_id) for part in hits for sent_id in part.sent_ids.texts())
-        context = max(15, min(60, (self.width - ids - 26) // 2)) if self.width else self.context
-        lines = (
-            line
-            for part in hits
-            for line in concordance(part, (), context, self.output.colour, places=False)
-        )
-        digits = len(str(before + len(matches)))
-        yield from (f"{number:>{digits}}  {line}" for number, line in enumerate(lines, before + 1))
+    def _narrow_again(
+        self, earlier: _Question, further: str, defined: Definitions | None, project: Project
+    ) -> HeldMatches | None:
+        matches = earlier(project)
+        if matches is None:
+            return None
+        return self._ask_again(matches.narrowed(further, defined), project)
 
-    def list_out(self, lines: Iterable[str]) -> None:
-        self.listing = list(lines)
-        if self.listing:
-            self.turn_to(0)
+    # Statements
 
     def define(self, text: str) -> None:
-        """A statement takes the place of an earlier one with its name. A new rule runs at once."""
-        named = re.match(r"(?:\s|#.*)*(let|path|check|repair)\s+([\w.-]+)", text)
-        key = (
-            f"{'rule' if named[1] in ('check', 'repair') else 'name'} {named[2]}"
-            if named
-            else text.strip()
-        )
-        statements = self.statements | {key: text.strip()}
-        try:
-            rules, new = self._built(statements, key)
-        except FormulaError:
-            # It may use what was defined after the statement that it replaces.
-            statements[key] = statements.pop(key)
-            rules, new = self._built(statements, key)
-        rules.require(self.bank.columns)
-        for warning in rules.warnings[len(self.rules.warnings) :]:
-            tell(warning, "warning")
-        runs = [rule.name for rule in new if rule.file == "<rules>"]
-        if any(isinstance(rule, Repair) for rule in new if rule.name in runs):
-            self.repair(rules.only(runs))
-        if any(isinstance(rule, Check) for rule in new if rule.name in runs):
-            self.check(rules.only(runs))
+        """A check or a repair runs at once. If that fails, the statement is not kept."""
+        statements, name, new_rules = self.statements.adding(text)
+        rules = usable_rules(self.history.project.with_rules(statements.rules))
+        self.report(rules.diagnostics)
+        # Rules that a `use` brings in have a file, and wait to be asked for.
+        typed = [rule for rule in new_rules if rule.file == TYPED_RULES]
+        if repairs := [rule.name for rule in typed if isinstance(rule, Repair)]:
+            self.repair(rules, repairs)
+        if checks := [rule.name for rule in typed if isinstance(rule, Check)]:
+            self.check(rules, checks)
         self.statements = statements
-        self.rules = rules
-        if not runs:
-            self.say(f"defined {named[2]}" if named else f"loaded {counted(len(new), 'rule')}")
+        if not typed:
+            self.say(f"defined {name}" if name else f"loaded {counted(len(new_rules), 'rule')}")
 
-    def _built(self, statements: dict[str, str], latest: str) -> tuple[Rules, list[Rule]]:
-        """All the rules, and those that the latest statement gave."""
-        rules = self._given_rules
-        new = []
-        for key, statement in statements.items():
-            known = rules.by_name
-            rules = rules.extended(statement)
-            new += [
-                rule for name, rule in rules.by_name.items() if name not in known and key == latest
-            ]
-        return rules, new
+    def check(self, rules: RuleSource | None, select: Sequence[str] = ()) -> None:
+        """With no rules, those of the settings run. One check's findings become the last result."""
+        project = self.history.project.with_rules(rules)
+        result = workflows.check(project, select=select, execution=self.execution)
+        self.report(result.diagnostics)
+        self.matches = matches_of(result.value, project)
+        self._question = None
+        if self.matches is not None:
+            self._question = partial(self._check_again, project.rules if rules else None, select)
+        self.pager.show_lines(with_contexts(result.value, self.output.colour))
+        self.say(result.value.totals + result.value.left_out)
 
-    def check(self, rules: Rules) -> None:
-        from arcwise.check.reports import Report, text
+    def _check_again(
+        self, rules: Rules | None, select: Sequence[str], edited: Project
+    ) -> HeldMatches | None:
+        project = edited.with_rules(rules)
+        result = workflows.check(project, select=select, execution=self.execution)
+        return matches_of(result.value, project)
 
-        report = Report(self.bank.check(rules), rules.checks, self.output.colour)
-        self.list_out(text(report))
-        # One check's findings can be drawn, grouped and explained like any result.
-        violation = rules.checks[0].violation if len(rules.checks) == 1 else None
-        self.matches = (
-            self.bank.run(Query(violation, self.bank.columns, rules.defined)) if violation else None
-        )
-        self.say(report.totals())
-
-    def repair(self, rules: Rules) -> None:
-        repaired = self.bank.repair(rules)
-        changed = [sentence for sentence in repaired.rewritten if sentence.old != sentence.new]
-        skips = [(sentence, skip) for sentence in repaired.rewritten for skip in sentence.skips]
-        self.list_out(diff_lines(changed, self.output.colour, brief=True))
-        for sentence, skip in skips[:_SKIPS_SHOWN]:
-            self.say(f"{sentence.sent_id}: {skip.rule} passed over word {skip.word}: {skip.reason}")
-        if changed:
-            self.earlier.append(self.bank)
-            self._move_to(repaired)
-        outcome = (
-            f"changed {counted(len(changed), 'sentence')}"
-            + " in memory; .undo takes it back, .write saves it" * bool(changed)
-        )
-        self.say(outcome + f"; {len(skips):,} passed over" * bool(skips))
-
-    def _move_to(self, bank: Treebank) -> None:
-        """The last result follows, by asking its question again."""
-        self.bank = bank
-        self.matches = None if self.matches is None else bank.run(self.matches.query)
-
-    def unsaved_files(self) -> set[str]:
-        pairs = (
-            pair
-            for pair in zip(self._on_disk.shards, self.bank.shards, strict=True)
-            if pair[0].buffer is not pair[1].buffer
-        )
-        return {
-            a.file
-            for old, new in pairs
-            for a, b in zip(old.spliced({}), new.spliced({}), strict=True)
-            if a.data != b.data
-        }
-
-    def write(self) -> None:
-        files = self.unsaved_files()
-        for file in files - self.versions.keys():
-            raise ArcwiseError(f"{file} is not a file; use .write FILE")
-        write_in_place(self.bank.pieces(), files, self.versions)
-        self.versions |= {file: version_on_disk(file) for file in files}
-        self._on_disk = self.bank
-        self.say(f"wrote {', '.join(sorted(files))}" if files else "nothing has changed")
-
-    @property
-    def has_unsaved_edits(self) -> bool:
-        return self.bank is not self._on_disk and self.bank is not self.copied
+    def repair(self, rules: RuleSource | None, select: Sequence[str] = ()) -> None:
+        """With no rules, those of the settings run. Only the treebank in memory changes."""
+        project = self.history.project.with_rules(rules)
+        result = workflows.repair(project, select=select, detailed=True, execution=self.execution)
+        edited, sentences = result.value.load()
+        summary = result.value.summary
+        self.report(result.diagnostics)
+        message = f"changed {counted(summary.changed, 'sentence')}"
+        if summary.changed:
+            now = replace(self.history.project, corpus=edited.corpus)
+            self.history.advance(now, sorted(summary.edits))
+            self._follow_treebank()
+            self.pager.show_lines(diff_lines(sentences, self.output.colour, brief=True))
+            message += " in memory; .undo takes it back, .write saves it"
+        if summary.skips:
+            self.say(*summary.first_skips)
+            message += f"; {summary.skips.total():,} passed over"
+        self.say(message)
 
     def undo(self) -> None:
-        if not self.earlier:
-            raise ArcwiseError("there is nothing to undo")
-        names = {edit.rule for sentence in self.bank.rewritten for edit in sentence.edits}
-        self._move_to(self.earlier.pop())
-        self.listing = []
-        self.say(f"undid {', '.join(sorted(names))}")
+        rules = self.history.undo()
+        self._follow_treebank()
+        self.say(f"undid {', '.join(rules)}")
+
+
+def _narrowing(text: str) -> str | None:
+    """The formula after a leading `&`, if there is one."""
+    text = text.strip()
+    return text[1:].strip() if text.startswith("&") else None
 
 
 def _since(started: float) -> str:

@@ -171,7 +171,7 @@ def test_sarif(check, monkeypatch):
     assert first["partialFingerprints"] != second["partialFingerprints"]
     described = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
     assert "must <nsubj>" in described[first["ruleId"]]["help"]["text"]
-    monkeypatch.setattr("arcwise.check.reports.SARIF_RESULTS", 1)
+    monkeypatch.setattr("arcwise.check.renderers.for_programs.SARIF_RESULTS", 1)
     (run,) = json.loads(check(conllu(ODD, BAD), "--format", "sarif").out)["runs"]
     assert [result["level"] for result in run["results"]] == ["error"]
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reference import models
 
 import arcwise
+from arcwise.logic.language.builder import parse_formula
 
 pytestmark = pytest.mark.filterwarnings("ignore::arcwise.ArcwiseWarning")
 KINDS = pytest.mark.parametrize(
@@ -23,11 +24,12 @@ def assert_agree(text, formula):
         (m.sentence.number, str(m.word_id), {name: str(word.id) for name, word in m.named.items()})
         for m in matches
     ]
+    written = parse_formula(formula)
     expected = [
         (number, node, model.nearest_first(ways, node)[0])
         for number, model in enumerate(models(text))
         for node in model.nodes
-        if (ways := model.ways(matches.query.written, node, {}))
+        if (ways := model.ways(written, node, {}))
     ]
     assert found == expected, f"{formula}\n{text}"
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import AWKWARD, ENGLISH, conllu, with_heads
 
 import arcwise
-from arcwise.learning import combine
+from arcwise import combine
 from arcwise.models.decoders import projective_tree, spanning_tree
 
 bank = arcwise.Treebank.from_text

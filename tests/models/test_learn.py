@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from support import ENGLISH, GAELIC, conllu
 
 import arcwise
+from arcwise import learn
 from arcwise.compare.alignment import align
 from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words
-from arcwise.learning import learn
 from arcwise.models.rule_learning.moves import chances, moves
 from arcwise.models.rule_learning.parse import Parse
 
@@ -123,8 +123,10 @@ def test_corpus_text_stays_text(lemma):
 
 def parse_of(gold, parsed):
     gold, parsed = bank(gold), bank(parsed)
-    gold, words = Words.of(gold.shards[0]), Words.of(parsed.shards[0])
-    return Parse(parsed.shards[0], GoldArcs.of_alignment(gold, words, align(gold, words)))
+    gold, words = Words.of(gold.project.corpus.shards[0]), Words.of(parsed.project.corpus.shards[0])
+    return Parse(
+        parsed.project.corpus.shards[0], GoldArcs.of_alignment(gold, words, align(gold, words))
+    )
 
 
 def rule(move, tests, relation):

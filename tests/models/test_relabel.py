@@ -5,7 +5,7 @@ import pytest
 from support import AWKWARD, ENGLISH, ROOT, conllu, with_heads
 
 import arcwise
-from arcwise.learning import Labeller, relabel, train_labeller
+from arcwise import Labeller, relabel, train_labeller
 from arcwise.models.features import Features, hashed
 from arcwise.models.templates import DEFAULT_TEMPLATES, expanded, feature_query, read_templates
 
@@ -42,7 +42,7 @@ def test_a_version_1_model_opens_and_labels():
 def test_a_version_1_model_finds_its_features():
     """Hashes that drifted would leave some of the stored features unreachable."""
     old = Labeller.load(VERSION_1)
-    (shard,) = bank(TRAINING).shards
+    (shard,) = bank(TRAINING).project.corpus.shards
     features = Features(shard, [*map(feature_query, old.formulas)])
     features.labels[:-1] = hashed(labels(TRAINING))
     templates = expanded(old.templates, len(old.formulas))

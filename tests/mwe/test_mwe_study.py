@@ -8,7 +8,7 @@ import pytest
 from support import ENGLISH, conllu
 
 import arcwise
-from arcwise.expressions import (
+from arcwise import (
     Lexicon,
     learn_lexicon,
     rank_expressions,

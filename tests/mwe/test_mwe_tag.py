@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import AWKWARD, ENGLISH, EXAMPLES, GAELIC, ROOT
 
 import arcwise
-from arcwise.expressions import Lexicon, find_expressions, tag_expressions
+from arcwise import Lexicon, find_expressions, tag_expressions
 from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.matching import Matcher
 
@@ -249,7 +249,7 @@ def test_matches_are_a_most_compact_choice_of_all_the_ways(words, rows):
     lexicon = Lexicon.parse(HEADING + "".join(f"{e}\t\t{kind}\tchild\n" for e, kind in rows))
     text = sentence(" ".join(f"{form}/{lemma}/X/{head}/dep" for form, lemma, head in words))
     result = Matcher(
-        LexiconIndex(lexicon), arcwise.Treebank.from_text(text).shards[0]
+        LexiconIndex(lexicon), arcwise.Treebank.from_text(text).project.corpus.shards[0]
     ).of_each_entry()
     sets = [*map(frozenset, result.grouped(result.words.tolist()))]
     for number, entry in enumerate(lexicon):

@@ -7,7 +7,6 @@ from support import ROOT
 
 import arcwise
 from arcwise.logic.language.packs import table_file
-from arcwise.query.hits import Query
 from arcwise.treebank.reading.tables import read_table
 
 DEPICTIVE, ELLIPTICAL = (
@@ -23,7 +22,7 @@ def repaired(text, *packs):
 
 
 def count(bank, formula):
-    return len(bank.run(Query(formula, bank.columns, arcwise.Rules("cosubordination").defined)))
+    return arcwise.workflows.count(bank.project.with_rules("cosubordination"), formula).value
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import random
 from itertools import product
 
-import numpy as np
 import pytest
 from support import with_heads
 
@@ -57,10 +56,9 @@ def test_there_are_as_many_trees_as_cayley_counted(small_trees):
 @pytest.mark.parametrize(("bare", "built_in"), EQUIVALENTS.items())
 def test_definitions_equal_the_built_in_predicates(small_trees, larger_trees, bare, built_in):
     for bank in (small_trees, larger_trees):
-        truth = bank.query(bare, rules=RULES).mask()
-        assert np.array_equal(truth, bank.query(built_in).mask())
-    assert truth.any()
-    assert not truth.all()
+        lines = bank.query(bare, rules=RULES).to_frame()["line"].to_list()
+        assert lines == bank.query(built_in).to_frame()["line"].to_list()
+    assert 0 < len(lines) < bank.word_count
 
 
 def test_classes_have_their_known_sizes(small_trees):
@@ -76,7 +74,8 @@ def test_classes_have_their_known_sizes(small_trees):
 
 def test_the_pack_uses_only_arcs_order_and_names():
     formulas = {name for name, meaning in RULES.defined.items() if isinstance(meaning, s.Formula)}
-    assert formulas - {f"fails {name}" for name in RULES.by_name} == set(EQUIVALENTS)
+    of_checks = {f"{kind} {name}" for kind in ("fails", "would_fail") for name in RULES.by_name}
+    assert formulas - of_checks == set(EQUIVALENTS)
     nodes = {node for meaning in RULES.defined.values() for node in meaning.walk()}
     assert not [node for node in nodes if isinstance(node, s.Flag | s.Term | s.Arc)]
     assert s.CROSSING not in nodes

@@ -9,7 +9,7 @@ import pytest
 from support import AWKWARD, ENGLISH, GAELIC, conllu
 
 import arcwise
-from arcwise.converting import convert
+from arcwise import convert
 from arcwise.logic.language.packs import table_file
 from arcwise.treebank.reading.tagset import read_tagset
 from arcwise.treebank.running.workers import Processes

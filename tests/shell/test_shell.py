@@ -5,9 +5,10 @@ import pytest
 from support import ENGLISH, EXAMPLES, GAELIC, with_heads
 
 import arcwise
-from arcwise.shell.repl.completion import Scope, complete
-from arcwise.shell.repl.prompt import highlighted
-from arcwise.shell.repl.registry import COMMANDS
+from arcwise.completion import Scope
+from arcwise.shell.repl.commands import COMMANDS
+from arcwise.shell.repl.completion import complete
+from arcwise.shell.repl.highlighting import highlighted
 
 RELABEL = 'repair r "r" when x: deprel=iobj do set x.deprel = obj'
 

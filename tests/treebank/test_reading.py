@@ -87,7 +87,7 @@ def test_shards_and_compression_change_nothing(tmp_path, request, suffix):
     codec = compression(f"t{suffix}")
     path = tmp_path / f"cut.conllu{suffix}"
     path.write_bytes(codec.compress(data) if codec else data)
-    assert len(arcwise.load(path).shards) > 5
+    assert len(arcwise.load(path).project.corpus.shards) > 5
     assert answers(path, lines=True) == expected
 
 

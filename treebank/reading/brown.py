@@ -43,9 +43,12 @@ class _Item(NamedTuple):
 class BrownSource(Source):
     def __init__(self, path: str, tagset: Tagset) -> None:
         super().__init__(path, "conllu")
-        # The size of the CoNLL-U is not known until it is made.
-        self.size = None
         self._tagset = tagset
+
+    @property
+    def size(self) -> None:
+        """The size of the CoNLL-U is not known until it is made."""
+        return None
 
     def pieces(self) -> Iterator[Piece]:
         # Later messages give lines of the CoNLL-U, which are not those of the file.
@@ -126,8 +129,12 @@ class BrownSource(Source):
 
 def find_brown_sources(paths: Iterable[str], tagset: Tagset) -> list[Source]:
     """A folder stands for the .txt files in it."""
-    files = [file for path in paths for file in _text_files(path)]
-    return [BrownSource(source.path, tagset) for source in find_sources(files)]
+    given_as = {file: path for path in paths for file in _text_files(path)}
+    sources: list[Source] = []
+    for found in find_sources(given_as):
+        sources.append(BrownSource(found.path, tagset))
+        sources[-1].found_under = [given_as[file] for file in found.found_under]
+    return sources
 
 
 def _text_files(path: str) -> list[str]:

@@ -50,10 +50,25 @@ class Source:
             raise ArcwiseError(f"unknown format {input_format!r}: use one of {', '.join(FORMATS)}")
         self.path = path
         self.input_format = input_format
+        # The paths, as the user gave them, that led to this file.
+        self.found_under: list[str] = []
         self.name = "<stdin>" if path == STDIN else path
         self.decompressor = compression(path)
         self.is_file = path != STDIN and os.path.isfile(path)
-        self.size = os.path.getsize(path) if self.is_file and not self.decompressor else None
+
+    @property
+    def size(self) -> int | None:
+        """The number of bytes now, unless they are known only once they have been read."""
+        if not self.is_file or self.decompressor:
+            return None
+        with _naming_errors(self.name):
+            return os.path.getsize(self.path)
+
+    @property
+    def is_empty_stream(self) -> bool:
+        """Whether it is a pipe that ended with nothing in it. This waits until that is known."""
+        with _naming_errors(self.name):
+            return not self.is_file and not self._pipe[1]
 
     @lazy
     def columns(self) -> tuple[str, ...]:
@@ -77,10 +92,11 @@ class Source:
         with _naming_errors(self.name):
             stream, beginning = (self._open(), b"") if self.is_file else self._pipe
             with nullcontext() if self.path == STDIN else stream:
-                if self.size is None:
+                size = self.size
+                if size is None:
                     yield from self._blocks(stream, beginning)
                 else:
-                    yield from self._ranges(stream, self.size)
+                    yield from self._ranges(stream, size)
 
     @lazy
     def _pipe(self) -> tuple[IO[bytes], bytes]:
@@ -151,16 +167,24 @@ class TextSource(Source):
 
 def find_sources(paths: Iterable[str], input_format: str | None = None) -> list[Source]:
     """Each file once, in the order given. A folder stands for the treebank files below it."""
-    files: dict[str, str] = {}
+    sources: dict[str, Source] = {}
     for path in paths:
-        found = list(_treebank_files(path, set())) if os.path.isdir(path) else [path]
-        if not found:
-            raise ReadError(path, None, f"no treebank files ({', '.join(SUFFIXES)}) in this folder")
-        for file in found:
+        files = _treebank_files_below(path) if os.path.isdir(path) else [path]
+        for file in files:
             if file != STDIN and not os.path.exists(file):
                 raise ReadError(file, None, "no such file or folder")
-            files.setdefault(os.path.realpath(file), file)
-    return [Source(file, input_format) for file in files.values()]
+            real_path = os.path.realpath(file)
+            if real_path not in sources:
+                sources[real_path] = Source(file, input_format)
+            sources[real_path].found_under.append(path)
+    return list(sources.values())
+
+
+def _treebank_files_below(folder: str) -> list[str]:
+    files = list(_treebank_files(folder, set()))
+    if not files:
+        raise ReadError(folder, None, f"no treebank files ({', '.join(SUFFIXES)}) in this folder")
+    return files
 
 
 def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]]:

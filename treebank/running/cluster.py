@@ -1,14 +1,21 @@
-"""Runs the shard function on a Dask cluster, whose workers read the files for themselves."""
+"""Runs the shard function on a Dask cluster, whose workers read the files for themselves.
+
+A task can be lost and run again, so none may wait for another. Each shard is therefore read twice:
+to learn how far it moves the line numbers, and then for the work.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.origin import Origin
+from arcwise.treebank.running.cancellation import Cancellation
 from arcwise.treebank.running.parallel import in_order
-from arcwise.treebank.running.workers import Reader, Result, Threads
+from arcwise.treebank.running.workers import Executor, ReadShard
 from arcwise.treebank.shard import Shard
+
+Value = TypeVar("Value")
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
@@ -16,66 +23,77 @@ _WORKER_SECONDS = 30
 _INHERITED = "\n"
 
 
-class Cluster(Threads):
-    """A task can be lost and run again, so none may wait for another. Each shard is therefore read
-    twice: to learn how far it moves the line numbers, and then for the work.
+class Cluster(Executor):
+    """Runs a workflow on a Dask cluster. Use only one that you trust: see `docs/scale.md`.
+
+    Args:
+        address: That of its scheduler. No connection is made until there is work.
+        jobs: How many shards to work on at a time. By default, one for each of its threads.
+
+    >>> execution = arcwise.Execution(arcwise.Cluster("tcp://127.0.0.1:8786"))
     """
+
+    is_local = False
 
     def __init__(self, address: str, jobs: int | None = None) -> None:
         super().__init__(jobs)
         self._address = address
-        self._most = jobs
+        self._most_jobs = jobs
 
     def map(
-        self, function: Callable[[Shard], Result], readers: Iterable[Reader]
-    ) -> Iterator[Result]:
+        self, work: Callable[[Shard], Value], readers: Iterable[ReadShard], stop: Cancellation
+    ) -> Iterator[Value]:
         try:
-            from distributed import Client
-        except ImportError:
-            raise ArcwiseError(
-                "--scheduler needs Dask: install arcwise with its extra, [dask]"
-            ) from None
-        try:
-            client: Any
-            with Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False) as client:  # type: ignore[no-untyped-call]
+            with self._connect() as client:
                 client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-                jobs = self._most or sum(client.nthreads().values())
+                jobs = self._most_jobs or sum(client.nthreads().values())
                 measured = in_order(client.get_executor(pure=False), jobs, _measure, readers)
-                yield from in_order(
-                    client.get_executor(pure=False),
-                    jobs,
-                    partial(_work, function),
-                    _placed(measured),
-                )
+                task = partial(_read_and_work, work)
+                yield from in_order(client.get_executor(pure=False), jobs, task, _placed(measured))
         except ArcwiseError:
             raise
         except Exception as error:
             raise ArcwiseError(f"the cluster at {self._address} failed: {error}") from error
 
+    def _connect(self) -> Any:
+        try:
+            from distributed import Client
+        except ImportError:
+            cause = "--scheduler needs Dask: install arcwise with its extra, [dask]"
+            raise ArcwiseError(cause) from None
+        return Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
 
-def _measure(read: Reader) -> tuple[Reader, Origin, bool]:
-    """Where the shard ends, and whether that is relative to where it starts."""
+
+class _Measured(NamedTuple):
+    read: ReadShard
+    end: Origin
+    is_relative: bool  # whether `end` counts from the shard's start, and not from its file's
+
+
+def _measure(read: ReadShard) -> _Measured:
     shard = read()
     end = shard.origins.follow(Origin("", 0, 0, _INHERITED, _INHERITED))
-    return read, end, all(piece.offset for piece in shard.pieces)
+    return _Measured(read, end, is_relative=all(piece.offset for piece in shard.pieces))
 
 
-def _placed(
-    measured: Iterable[tuple[Reader, Origin, bool]],
-) -> Iterator[tuple[Reader, Origin | None]]:
+def _placed(measured: Iterable[_Measured]) -> Iterator[tuple[ReadShard, Origin | None]]:
+    """Each shard with the point at which the one before it ended."""
     start = None
     for read, end, is_relative in measured:
         yield read, start
         if start and is_relative:
-            doc, par = (
-                old if new == _INHERITED else new
-                for old, new in zip(start[3:], end[3:], strict=True)
+            end = Origin(
+                file=start.file,
+                line=start.line + end.line,
+                sentence=start.sentence + end.sentence,
+                doc=start.doc if end.doc == _INHERITED else end.doc,
+                par=start.par if end.par == _INHERITED else end.par,
             )
-            end = Origin(start.file, start.line + end.line, start.sentence + end.sentence, doc, par)
         start = end
 
 
-def _work(function: Callable[[Shard], Result], task: tuple[Reader, Origin | None]) -> Result:
-    shard = task[0]()
-    shard.origins.follow(task[1])
-    return function(shard)
+def _read_and_work(work: Callable[[Shard], Value], task: tuple[ReadShard, Origin | None]) -> Value:
+    read, start = task
+    shard = read()
+    shard.origins.follow(start)
+    return work(shard)

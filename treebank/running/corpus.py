@@ -1,99 +1,187 @@
-"""Files as a stream of shards."""
+"""The sentences that a workflow goes through: files read as a stream, or shards in memory."""
 
 import os
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-import numpy as np
-
-from arcwise.treebank.errors import ArcwiseError, ReadError
+from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import attribute_name
-from arcwise.treebank.reading.sources import SHARD_BYTES, Source, shard_pieces
+from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.sources import SHARD_BYTES, Piece, Source, shard_pieces
 from arcwise.treebank.running.cache import DEFAULT_MEGABYTES, Cache, user_folder
-from arcwise.treebank.running.workers import Processes, Threads
+from arcwise.treebank.running.cancellation import Cancellation, raise_if_cancelled, run_cancellable
+from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution, stage
+from arcwise.treebank.running.parallel import in_parallel
 from arcwise.treebank.shard import Shard
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
-class Corpus:
+class Corpus(ABC):
+    """Sentences in shards, in the order of their files.
+
+    Attributes:
+        sources: The files that they are from.
+        skipped: How many malformed sentences the last pass left out.
+    """
+
+    is_loaded: bool
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = sources
+        self.skipped = 0
+
+    @property
+    @abstractmethod
+    def layouts(self) -> list[tuple[str, ...]]:
+        """Each different list of columns that the files have, in order."""
+
+    @lazy
+    def columns(self) -> set[str]:
+        """The columns that any of the files has, as formulas name them."""
+        return {attribute_name(column) for layout in self.layouts for column in layout}
+
+    def map(
+        self, work: Callable[[Shard], Value], execution: Execution = DEFAULT_EXECUTION
+    ) -> Iterator[Value]:
+        """One pass: the work's value for each shard, in order."""
+        this_pass = Cancellation(execution.cancellation)
+        try:
+            yield from self._map(work, execution, this_pass)
+        finally:
+            # After an error, an interruption or an early stop, nobody waits for the other shards.
+            this_pass.cancel()
+
+    @abstractmethod
+    def _map(
+        self, work: Callable[[Shard], Value], execution: Execution, stop: Cancellation
+    ) -> Iterator[Value]: ...
+
+    def lenient(self, *, keeps_blemished: bool) -> "Corpus":
+        """The same sentences, with malformed ones passed over instead of refused.
+
+        With `keeps_blemished`, a sentence stays in if its faults do not hinder checking it.
+        """
+        return self
+
+
+class FileCorpus(Corpus):
     """Reads its files once for each pass, holding only a few shards at a time."""
+
+    is_loaded = False
 
     def __init__(
         self,
-        sources: list[Source],
+        sources: Sequence[Source],
         *,
         skip_bad: bool = False,
         cache: bool = True,
-        jobs: int | None = None,
+        keeps_blemished: bool = False,
     ) -> None:
-        self.sources = sources
-        self.skip_bad = skip_bad
-        self.workers = Threads(jobs)
+        super().__init__(sources)
+        self._skip_bad = skip_bad
+        self._keeps_blemished = keeps_blemished
         # What comes down a pipe is unlikely to come again.
-        self._cache = _user_cache() if cache and all(source.is_file for source in sources) else None
-        self.skipped = self.bytes_read = 0
-        self.tolerant = False
+        self._uses_cache = cache and all(source.is_file for source in sources)
 
     @property
-    def paths(self) -> list[str]:
-        return [source.path for source in self.sources]
+    def layouts(self) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(source.columns for source in self.sources))
 
     @property
-    def attributes(self) -> set[str]:
-        """The columns that any of the files has."""
-        return {attribute_name(column) for source in self.sources for column in source.columns}
+    def likely_shards(self) -> float:
+        """About how many shards there are. It is a guess for a compressed file or a pipe."""
+        return sum(source.likely_size for source in self.sources) / SHARD_BYTES
 
-    @property
-    def total_bytes(self) -> int | None:
-        sizes = [source.size for source in self.sources if source.size is not None]
-        return sum(sizes) if len(sizes) == len(self.sources) else None
-
-    def fork_workers(self, above: float) -> None:
-        """Use processes for the next pass, if there are more shards than this."""
-        size = self.total_bytes or sum(source.likely_size for source in self.sources)
-        if Processes.available and self.workers.jobs > 1 and size > above * SHARD_BYTES:
-            self.workers = Processes(min(self.workers.jobs, -(-size // SHARD_BYTES)))
-
-    def use_cluster(self, address: str, jobs: int | None) -> None:
-        from arcwise.treebank.running.cluster import Cluster
-
-        # The cache's folder is this machine's.
-        self.workers = Cluster(address, jobs)
-        self._cache = None
-
-    def map(self, function: Callable[[Shard], Result]) -> Iterator[Result]:
-        """The function's result for each shard, in order, using all the cores."""
-        self.skipped = self.bytes_read = 0
-        batches = shard_pieces(self.sources)
-        readers = (
-            partial(Shard, pieces, self._cache, is_last=last, tolerant=self.tolerant)
-            for pieces, last in batches
+    def lenient(self, *, keeps_blemished: bool) -> "FileCorpus":
+        return FileCorpus(
+            self.sources, skip_bad=True, cache=self._uses_cache, keeps_blemished=keeps_blemished
         )
-        for result, skipped, size in self.workers.map(
-            partial(_checked, function, self.skip_bad), readers
-        ):
-            self.skipped += skipped
-            self.bytes_read += size
-            yield result
+
+    def _map(
+        self, work: Callable[[Shard], Value], execution: Execution, stop: Cancellation
+    ) -> Iterator[Value]:
+        raise_if_cancelled(stop)
+        cache = None
+        if self._uses_cache and execution.executor.is_local:
+            cache = _user_cache()
+        readers = (
+            partial(Shard, pieces, cache, is_last=is_last, tolerant=self._keeps_blemished)
+            for pieces, is_last in shard_pieces(self.sources)
+        )
+        checked_work = partial(_checked, work, self._skip_bad)
+        total_bytes = self._total_bytes()
+        bytes_read = 0
+        self.skipped = 0
+        with stage(execution, "reading") as advance:
+            for value, skipped, size in execution.executor.map(checked_work, readers, stop):
+                self.skipped += skipped
+                yield value
+                bytes_read += size
+                advance(bytes_read, total_bytes)
+
+    def _total_bytes(self) -> int | None:
+        total = 0
+        for source in self.sources:
+            size = source.size
+            if size is None:
+                return None
+            total += size
+        return total
+
+
+class LoadedCorpus(Corpus):
+    """Shards in memory. They never change, and work on them always runs on threads."""
+
+    is_loaded = True
+
+    def __init__(self, shards: Sequence[Shard], sources: Sequence[Source] = ()) -> None:
+        super().__init__(sources)
+        self.shards = shards
+
+    @classmethod
+    def of_new_shards(cls, shards: Iterable[Shard], sources: Sequence[Source]) -> "LoadedCorpus":
+        """For shards that have yet to learn where in their files they start."""
+        in_order = list(shards)
+        end = None
+        for shard in in_order:
+            end = shard.origins.follow(end)
+        return cls(in_order, sources)
+
+    @property
+    def layouts(self) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(shard.columns for shard in self.shards))
+
+    def pieces(self) -> Iterator[Piece]:
+        """The bytes of the files, in order."""
+        for shard in self.shards:
+            yield from shard.spliced({})
+
+    @property
+    def word_count(self) -> int:
+        return sum(shard.graph.word_count for shard in self.shards)
+
+    @property
+    def sentence_count(self) -> int:
+        return sum(shard.graph.sentence_count for shard in self.shards)
+
+    def _map(
+        self, work: Callable[[Shard], Value], execution: Execution, stop: Cancellation
+    ) -> Iterator[Value]:
+        task = partial(run_cancellable, stop, work)
+        return in_parallel(task, self.shards, execution.executor.jobs)
 
 
 def _checked(
-    function: Callable[[Shard], Result], skip_bad: bool, shard: Shard
-) -> tuple[Result, int, int]:
-    if not skip_bad:
-        refuse_faults(shard)
+    work: Callable[[Shard], Value], skip_bad: bool, shard: Shard
+) -> tuple[Value, int, int]:
+    """The work's value, how many sentences were left out, and how many bytes were read."""
+    if shard.faults and not skip_bad:
+        raise shard.origins.error_at(shard.faults[0].line, shard.faults[0].cause)
     skipped = len(shard.structure.block_first_line) - shard.graph.sentence_count
-    return function(shard), skipped, sum(piece.size for piece in shard.pieces)
-
-
-def refuse_faults(shard: Shard, code: str | None = None) -> None:
-    for fault in (fault for fault in shard.faults if code in (None, fault.code)):
-        line = np.array([fault.line])
-        file = shard.origins.files(line).texts()[0]
-        number = shard.origins.line_numbers(line)[0]
-        raise ReadError(file, int(number), fault.cause)
+    return work(shard), skipped, sum(piece.size for piece in shard.pieces)
 
 
 def _user_cache() -> Cache:

@@ -7,11 +7,12 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent import futures
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
+# How many tasks wait beyond those that are running, so that no worker is ever idle.
 LOOK_AHEAD = 1
 
 
@@ -22,8 +23,8 @@ def core_count() -> int:
 
 
 def in_parallel(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
-) -> Iterator[Result]:
+    function: Callable[[Item], Value], items: Iterable[Item], jobs: int | None = None
+) -> Iterator[Value]:
     """With threads, in which NumPy and Polars work without Python's global lock."""
     jobs = jobs or core_count()
     items = iter(items)
@@ -35,14 +36,16 @@ def in_parallel(
     from concurrent.futures import ThreadPoolExecutor
 
     everything = chain(iter(opening), items)
-    del opening  # or its items would stay in memory to the end
+    # Or its items would stay in memory to the end.
+    del opening
     yield from in_order(ThreadPoolExecutor(jobs), jobs, function, everything)
 
 
 def in_order(
-    pool: "Executor", jobs: int, function: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[Result]:
-    pending: deque[Future[Result]] = deque()
+    pool: "futures.Executor", jobs: int, function: Callable[[Item], Value], items: Iterable[Item]
+) -> Iterator[Value]:
+    """The function's value for each item. The pool is shut down afterwards."""
+    pending: deque[futures.Future[Value]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
@@ -51,6 +54,7 @@ def in_order(
         while pending:
             yield pending.popleft().result()
     finally:
-        for future in pending:
+        # Newest first: a task waits for the one before it, so none may start after that is dropped.
+        for future in reversed(pending):
             future.cancel()
         pool.shutdown(wait=False)

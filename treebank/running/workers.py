@@ -6,6 +6,7 @@ shard, takes its starting point from a ring of queues and leaves its end for the
 
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from queue import SimpleQueue
@@ -13,35 +14,65 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.origin import Origin
+from arcwise.treebank.running.cancellation import Cancellation, run_cancellable
 from arcwise.treebank.running.parallel import LOOK_AHEAD, core_count, in_order, in_parallel
 from arcwise.treebank.shard import Shard
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent import futures
 
-Result = TypeVar("Result")
-Reader = Callable[[], Shard]
+Value = TypeVar("Value")
+ReadShard = Callable[[], Shard]
 
 # In a forked worker, the ring that it was born with.
-_inherited: list[Any] = []
+_inherited_ring: list[Any] = []
 
 
-class Threads:
+class Executor(ABC):
+    """Reads shards and works on them, several at a time."""
+
+    # Whether the workers can use this machine's cache.
+    is_local = True
+
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or core_count()
 
+    @abstractmethod
     def map(
-        self, function: Callable[[Shard], Result], readers: Iterable[Reader]
-    ) -> Iterator[Result]:
-        ring = [SimpleQueue[Origin | None]() for _ in range(self.jobs + LOOK_AHEAD + 2)]
-        return in_parallel(partial(_work, function, ring), enumerate(readers), self.jobs)
+        self, work: Callable[[Shard], Value], readers: Iterable[ReadShard], stop: Cancellation
+    ) -> Iterator[Value]:
+        """The work's value for each shard, in order. Only threads can stop within a shard."""
+
+    @property
+    def _ring_size(self) -> int:
+        """More queues than there are ever tasks under way, so that no two tasks share one."""
+        return self.jobs + LOOK_AHEAD + 2
+
+
+class Threads(Executor):
+    """Runs a workflow on threads of this process.
+
+    Args:
+        jobs: How many. By default, one for each core.
+
+    >>> arcwise.Execution(arcwise.Threads(jobs=1)).executor.jobs
+    1
+    """
+
+    def map(
+        self, work: Callable[[Shard], Value], readers: Iterable[ReadShard], stop: Cancellation
+    ) -> Iterator[Value]:
+        ring = [SimpleQueue[Origin | None]() for _ in range(self._ring_size)]
+        task = partial(_read_and_work, partial(run_cancellable, stop, work), ring)
+        return in_parallel(task, enumerate(readers), self.jobs)
 
 
 class Processes(Threads):
     """Python's global lock lets two threads do only a third more than one; processes double it.
 
-    Start them before Polars is used, whose threads a fork would lose. They serve one pass, and
-    its function and results must pickle.
+    A fork loses every thread, those of Polars too. So only the `arcwise` command uses these, and it
+    starts them before any work. They serve one pass, whose function and values must pickle; later
+    passes run on threads.
     """
 
     available = sys.platform == "linux"
@@ -52,29 +83,31 @@ class Processes(Threads):
 
         super().__init__(jobs)
         context = multiprocessing.get_context("fork")
-        ring = [context.SimpleQueue() for _ in range(self.jobs + LOOK_AHEAD + 2)]
-        self._pool: Executor | None = ProcessPoolExecutor(self.jobs, context, _begin, (ring,))
-        self._pool.submit(int)
+        ring = [context.SimpleQueue() for _ in range(self._ring_size)]
+        pool = ProcessPoolExecutor(self.jobs, context, _start_worker, (ring,))
+        # The pool forks when it is given its first task.
+        pool.submit(int)
+        self._pool: futures.Executor | None = pool
 
     def map(
-        self, function: Callable[[Shard], Result], readers: Iterable[Reader]
-    ) -> Iterator[Result]:
+        self, work: Callable[[Shard], Value], readers: Iterable[ReadShard], stop: Cancellation
+    ) -> Iterator[Value]:
         from concurrent.futures import BrokenExecutor
 
         pool = self._pool
         self._pool = None
         if pool is None:
-            yield from super().map(function, readers)
+            yield from super().map(work, readers, stop)
             return
+        task = partial(_read_and_work, work, None)
         try:
-            yield from in_order(pool, self.jobs, partial(_work, function, None), enumerate(readers))
+            yield from in_order(pool, self.jobs, task, enumerate(readers))
         except BrokenExecutor:
-            raise ArcwiseError(
-                "a worker was killed, perhaps for lack of memory; try --jobs 1"
-            ) from None
+            cause = "a worker was killed, perhaps for lack of memory; try --jobs 1"
+            raise ArcwiseError(cause) from None
 
 
-def _begin(ring: list[Any]) -> None:
+def _start_worker(ring: list[Any]) -> None:
     import multiprocessing
     import signal
     import threading
@@ -85,11 +118,12 @@ def _begin(ring: list[Any]) -> None:
         parent.join()
         os._exit(0)
 
-    _inherited[:] = ring
+    _inherited_ring[:] = ring
     _keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Each core has a worker already, and nobody should wait on a pipe that only we hold open.
+    # Each core has a worker already.
     os.environ["POLARS_MAX_THREADS"] = "1"
+    # Nobody should wait on a pipe that only a worker holds open.
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     threading.Thread(target=leave_with_parent, daemon=True).start()
@@ -106,15 +140,17 @@ def _keep_freed_memory() -> None:
         mallopt(m_mmap_threshold, 32 << 20)
 
 
-def _work(
-    function: Callable[[Shard], Result], ring: Sequence[Any] | None, task: tuple[int, Reader]
-) -> Result:
-    ring = ring or _inherited
-    (number, read) = task
+def _read_and_work(
+    work: Callable[[Shard], Value], ring: Sequence[Any] | None, task: tuple[int, ReadShard]
+) -> Value:
+    ring = ring or _inherited_ring
+    number, read = task
     end = None
     try:
         shard = read()
-        end = shard.origins.follow(ring[number % len(ring)].get() if number else None)
+        start = ring[number % len(ring)].get() if number else None
+        end = shard.origins.follow(start)
     finally:
+        # Even after a failure, or the next task would wait for ever.
         ring[(number + 1) % len(ring)].put(end)
-    return function(shard)
+    return work(shard)

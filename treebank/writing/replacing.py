@@ -11,13 +11,6 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import compression
 
 
-@contextmanager
-def replacing(path: str) -> Iterator[BinaryIO]:
-    """A stream whose bytes become the file only if the block ends well."""
-    with Replacements() as replacements, replacements.draft(path) as stream:
-        yield stream
-
-
 def version_on_disk(path: str) -> tuple[int, ...] | None:
     """Something that changes when the file does."""
     status = os.stat(path) if os.path.exists(path) else None

@@ -1,0 +1,31 @@
+"""Tells what kind of text a user is typing, before it is complete."""
+
+import re
+
+from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
+from arcwise.logic.language.parser import STATEMENTS, parse_tree
+
+_FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
+_COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
+
+
+def start_symbol(text: str) -> str:
+    """The grammar's `rules` for statements, and `query` for a formula."""
+    first = _FIRST_WORD.match(text)
+    return "rules" if first and first[1] in STATEMENTS else "query"
+
+
+def is_blank(text: str) -> bool:
+    """Whether there is nothing but spaces and comments."""
+    return not _COMMENT_LINE.sub("", text).strip()
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the text is not yet a formula or a statement, but more lines could make it one."""
+    if is_blank(text):
+        return False
+    try:
+        parse_tree(Text(text), start_symbol(text))
+    except FormulaError as error:
+        return isinstance(error, UnfinishedError)
+    return False

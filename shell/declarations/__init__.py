@@ -1,1 +1,0 @@
-"""Each command's arguments and help. Nothing heavy is imported here, so help is instant."""

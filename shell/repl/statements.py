@@ -1,0 +1,93 @@
+"""The statements that were typed in the shell, and the rules that they add up to."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from arcwise.logic.language.atoms import unquoted
+from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.packs import is_shipped, pack_names
+from arcwise.logic.language.parser import parse_tree, span
+from arcwise.logic.language.printer import quoted
+from arcwise.logic.language.rules import Rule
+from arcwise.logic.language.ruleset import Rules
+
+_NAMED_STATEMENT = re.compile(r"(?:\s|#.*)*(let|path|check|repair)\s+([\w.-]+)")
+
+
+class Addition(NamedTuple):
+    """What one more statement gives."""
+
+    statements: "Statements"
+    name: str | None  # what it defines, if it has a name
+    rules: list[Rule]  # those that it brings, by itself or by `use`
+
+
+class Statements:
+    """Never changes: adding a statement gives a new one of these.
+
+    Attributes:
+        base: What the statements build on.
+        texts: Each statement, by what it defines.
+        rules: The base and all the statements.
+    """
+
+    def __init__(self, base: Rules, texts: Mapping[str, str] | None = None) -> None:
+        self.base = base
+        self.texts = dict(texts or {})
+        self.rules = base
+        self._rules_of: dict[str, list[Rule]] = {}
+        for key, text in self.texts.items():
+            known = self.rules.by_name
+            self.rules = self.rules.extended(text)
+            by_name = self.rules.by_name
+            self._rules_of[key] = [rule for name, rule in by_name.items() if name not in known]
+
+    def adding(self, text: str) -> Addition:
+        """A statement takes the place of an earlier one with its name."""
+        text = text.strip()
+        key = text
+        name = None
+        if named := _NAMED_STATEMENT.match(text):
+            keyword, name = named.groups()
+            # A definition and a rule may share a name.
+            key = f"rule {name}" if keyword in ("check", "repair") else f"definition {name}"
+        texts = self.texts | {key: text}
+        try:
+            statements = Statements(self.base, texts)
+        except FormulaError:
+            # It may use what was defined after the statement that it replaces, so it goes last.
+            texts[key] = texts.pop(key)
+            statements = Statements(self.base, texts)
+        return Addition(statements, name, statements._rules_of[key])
+
+    def as_rule_file(self, uses: Iterable[str], folder: str) -> str:
+        """The text of a rule file in this folder: a `use` for each pack or file, then the rest."""
+        use_lines = map(_use_line, uses)
+        return "\n\n".join(_moved(text, folder) for text in [*use_lines, *self.texts.values()])
+
+
+def _use_line(source: str) -> str:
+    if source in pack_names() or is_shipped(source):
+        return f"use {os.path.basename(source).removesuffix('.rules')}"
+    return f"use {quoted(source)}"
+
+
+def _moved(statement: str, folder: str) -> str:
+    """The shell finds files from the current folder, but a rule file finds them from its own."""
+    for token in sorted(_file_names(statement), key=span, reverse=True):
+        path = os.path.relpath(os.path.expanduser(unquoted(token)), folder or ".")
+        start, end = span(token)
+        statement = statement[:start] + quoted(path.replace(os.sep, "/")) + statement[end:]
+    return statement
+
+
+def _file_names(statement: str) -> Iterator[Token]:
+    for tree in parse_tree(Text(statement), "rules").iter_subtrees():
+        parts = list[Any](tree.children)
+        is_lookup = tree.data == "call" and parts[0] == "lookup"
+        if (is_lookup or tree.data in ("use", "from_file")) and parts[-1].type == "STRING":
+            yield parts[-1]
