@@ -106,3 +106,12 @@ def test_real_parses_against_udeval(score, tmp_path, shared, parser, split):
     )
     assert_same_as_udeval(score, tmp_path, gold, system)
     assert assert_same_as_udeval(score, tmp_path, gold, retokenised(system))["Words"] < 95
+
+
+def test_the_bootstrap_interval_is_that_of_the_binomial():
+    """Of 400 one-word sentences 200 differ, so the standard error is 100 * sqrt(0.25 / 400)."""
+    gold = arcwise.Treebank.from_text(conllu("a/X/0/root") * 400)
+    half = arcwise.Treebank.from_text(conllu("a/X/0/root", "a/X/0/dep") * 200)
+    points, low, high, p = gold.score(gold).against(gold.score(half), samples=4000)
+    assert (points, p) == (50, 2 / 4001)
+    assert (low, high) == pytest.approx((50 - 1.96 * 2.5, 50 + 1.96 * 2.5), abs=0.35)

@@ -1,4 +1,5 @@
 import json
+import re
 
 from support import AWKWARD, EXAMPLES, with_heads
 
@@ -63,4 +64,18 @@ def test_the_gaelic_treebank(shared):
     ] == [
         (439, 341, 4400, 333, 6, 2, 18),
         (246, 164, 857, 153, 10, 1, 13),
+    ]
+
+
+def test_each_length_is_in_the_bin_that_names_it():
+    lengths = [1, 5, 6, 10, 11, 100, 101]
+    stars = with_heads(*([0] + [1] * (length - 1) for length in lengths))
+    sentences, dependencies = (
+        dict(line.split()[:2] for line in table.splitlines()[1:])
+        for table in repr(arcwise.Treebank.from_text(stars).stats()).split("\n\n")
+        if re.match("(sentence|dependency) length", table)
+    )
+    assert sentences == {"1-5": "2", "6-10": "2", "11-15": "1", "61-100": "1", "101+": "1"}
+    assert [dependencies[name] for name in ("1", "5", "6-7", "8-10", "11-20", "21+")] == [
+        *("6", "5", "8", "11", "20", "159")
     ]

@@ -198,3 +198,22 @@ def test_bash_completion(cli, tmp_path):
         == "--statistics\n"
     )
     assert cli("completion", "zsh").out.startswith("#compdef arcwise")
+
+
+@posix
+@pytest.mark.parametrize(
+    ("entry", "copies", "forks"),
+    [("run()", 2500, 2), ("run()", 1, 0), ("main(sys.argv[1:])", 2500, 0)],
+    ids=["large", "small", "inside another program"],
+)
+def test_the_command_forks_workers_for_a_large_input(tmp_path, entry, copies, forks):
+    (tmp_path / "t.conllu").write_bytes(ENGLISH.read_bytes() * copies)
+    code = (
+        "import os, sys; os.register_at_fork(after_in_parent=lambda: os.write(2, b'forked'));"
+        f"from arcwise.shell.main import main, run; {entry}"
+    )
+    # The regular expression brings in Polars, which the workers must not inherit half started.
+    arguments = ["query", "--count", "lemma~/b./", "--jobs", "2", tmp_path]
+    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+    assert done.stdout == f"{4 * copies}\n"
+    assert done.stderr == "forked" * forks
