@@ -1,4 +1,7 @@
-"""Feature templates: which functions exist, and the files that conjoin them."""
+"""Feature templates: which functions exist, and the files that conjoin them.
+
+`docs/learning.md` defines each step and property.
+"""
 
 import os
 from collections.abc import Sequence
@@ -11,50 +14,90 @@ from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.spelling import did_you_mean
 
 DEFAULT_TEMPLATES = os.path.join(os.path.dirname(__file__), "default.templates")
-COLUMNS = ("form", "lemma", "upos", "xpos", "feats")
-PROPERTIES = (
-    *COLUMNS,
-    *("coarse_tag", "suffix", "outline", "label", "attdir", "distance", "childno"),
-    *("isfirstchild", "islastchild", "formula"),
+
+COLUMN_PROPERTIES = ("form", "lemma", "upos", "xpos", "feats")
+_PROPERTIES = (
+    *COLUMN_PROPERTIES,
+    "coarse_tag",
+    "suffix",
+    "outline",
+    "label",
+    "attdir",
+    "distance",
+    "childno",
+    "isfirstchild",
+    "islastchild",
+    "formula",
 )
-STEPS = ("p", "f", "l", "r", "G", "m", "e")
-# These reach several words, and make a feature for each different value.
-SPREADS = ("b", "c", "s")
+
+# A template never spells this step: a function in capitals starts with it.
 HEAD = "H"
 
+PRECEDING = "p"
+FOLLOWING = "f"
+LEFT_SIBLING = "l"
+RIGHT_SIBLING = "r"
+GRANDPARENT = "G"
+# These lead to the first child that is an ADP, SCONJ or PART, and the first that is not PUNCT.
+MARKER = "m"
+FIRST_CHILD = "e"
+_ONE_WORD_STEPS = frozenset(
+    (PRECEDING, FOLLOWING, LEFT_SIBLING, RIGHT_SIBLING, GRANDPARENT, MARKER, FIRST_CHILD)
+)
 
-class Function(NamedTuple):
-    """A property of the word that some steps lead to. `formula` says which of the user's."""
+BETWEEN = "b"
+CHILDREN = "c"
+SIBLINGS = "s"
+_MULTI_WORD_STEPS = frozenset((BETWEEN, CHILDREN, SIBLINGS))
+
+# Labelling goes top-down and left to right, so these lead to words that have their labels.
+_STEPS_TO_LABELLED_WORDS = frozenset((HEAD, LEFT_SIBLING, GRANDPARENT))
+
+
+class FeatureFunction(NamedTuple):
+    """A property of the word that some steps lead to.
+
+    Attributes:
+        formula: For the property `formula`, the number of the user's formula; otherwise 0.
+    """
 
     steps: tuple[str, ...]
     property: str
     formula: int = 0
 
-    @classmethod
-    def named(cls, name: str) -> "Function":
-        from_head = name.isupper()
-        *steps, last = (name.lower() if from_head else name).split(".")
-        if last not in PROPERTIES or not set(steps) <= {*STEPS, *SPREADS}:
-            raise ValueError(f"unknown feature function {name}{did_you_mean(last, PROPERTIES)}")
-        if set(steps[1:]) & set(SPREADS) or (from_head and set(steps) & set(SPREADS)):
-            raise ValueError(f"{name}: b, c and s can only come first, in lower case")
-        path = (HEAD,) * from_head + tuple(steps)
-        if last == "label" and not (path and set(path) <= {HEAD, "l", "G"}):
-            raise ValueError(f"{name} is not yet known when a word is labelled")
-        return cls(path, last)
-
-    def is_spread(self) -> bool:
-        return bool(self.steps) and self.steps[0] in SPREADS
+    def is_multi_valued(self) -> bool:
+        """Whether it reaches several words, and makes a feature for each different value."""
+        return bool(self.steps) and self.steps[0] in _MULTI_WORD_STEPS
 
 
-Template = tuple[Function, ...]
+Template = tuple[FeatureFunction, ...]
 
 
-def parsed(line: str) -> Template:
+def _parse_function(name: str) -> FeatureFunction:
+    """The function with a name such as `r.m.lemma` or `P.COARSE_TAG`."""
+    starts_from_head = name.isupper()
+    spelling = name.lower() if starts_from_head else name
+    *steps, property_name = spelling.split(".")
+    has_known_steps = set(steps) <= _ONE_WORD_STEPS | _MULTI_WORD_STEPS
+    if property_name not in _PROPERTIES or not has_known_steps:
+        hint = did_you_mean(property_name, _PROPERTIES)
+        raise ValueError(f"unknown feature function {name}{hint}")
+    if starts_from_head:
+        steps.insert(0, HEAD)
+    if _MULTI_WORD_STEPS.intersection(steps[1:]):
+        raise ValueError(f"{name}: b, c and s can only come first, in lower case")
+    reaches_labelled_word = bool(steps) and set(steps) <= _STEPS_TO_LABELLED_WORDS
+    if property_name == "label" and not reaches_labelled_word:
+        raise ValueError(f"{name} is not yet known when a word is labelled")
+    return FeatureFunction(tuple(steps), property_name)
+
+
+def _parse_template(line: str) -> Template:
     """Raises ValueError for a line that is no template."""
-    template = tuple(map(Function.named, line.split()))
-    spreads = sum(function.is_spread() for function in template)
-    if not template or spreads + reads_labels(template) > 1:
+    template = tuple(_parse_function(name) for name in line.split())
+    multi_valued = sum(function.is_multi_valued() for function in template)
+    most_multi_valued = 0 if reads_labels(template) else 1
+    if not template or multi_valued > most_multi_valued:
         raise ValueError("a template takes labels, or one function with b, c or s, but no more")
     return template
 
@@ -63,38 +106,56 @@ def reads_labels(template: Template) -> bool:
     return any(function.property == "label" for function in template)
 
 
-def expanded(lines: Sequence[str], formulas: int) -> list[Template]:
-    """A template that names `formula` stands for one with each formula."""
-    return [
-        tuple(f._replace(formula=number * (f.property == "formula")) for f in template)
-        for template in map(parsed, lines)
-        for number in range(formulas if any(f.property == "formula" for f in template) else 1)
-    ]
+def parse_templates(lines: Sequence[str], formula_count: int) -> list[Template]:
+    """The lines' templates. A line that names `formula` gives one for each formula."""
+    templates = []
+    for line in lines:
+        template = _parse_template(line)
+        if any(function.property == "formula" for function in template):
+            templates += [_with_formula(template, number) for number in range(formula_count)]
+        else:
+            templates.append(template)
+    return templates
+
+
+def _with_formula(template: Template, number: int) -> Template:
+    return tuple(
+        function._replace(formula=number) if function.property == "formula" else function
+        for function in template
+    )
 
 
 def read_templates(path: str) -> list[str]:
+    """The lines of a template file, checked, and without comments or needless spaces."""
     lines = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if text := " ".join(line.partition("#")[0].split()):
-            try:
-                parsed(text)
-            except ValueError as error:
-                raise ReadError(path, number, str(error)) from None
-            lines.append(text)
-    if not expanded(lines, 0):
+        names = line.partition("#")[0].split()
+        if not names:
+            continue
+        text = " ".join(names)
+        try:
+            _parse_template(text)
+        except ValueError as error:
+            raise ReadError(path, number, str(error)) from None
+        lines.append(text)
+    if not parse_templates(lines, formula_count=0):
         raise ReadError(path, None, "there is no template here that works without a formula")
     return lines
 
 
 def feature_query(formula: str) -> Query:
+    """The formula as a query, if a model may use it as a feature."""
     query = Query(formula)
     if word_lists(query.written):
         raise ArcwiseError(f"{formula}: a model cannot depend on a file; write in {{a, b}}")
-    for node in query.core.walk():
-        if isinstance(node, s.Arc) or (
-            isinstance(node, s.Attribute) and node.key in ("deprel", "deps")
-        ):
-            raise ArcwiseError(
-                f"{formula}: a feature cannot read relations, which in training are the answers"
-            )
+    if any(_reads_relation(node) for node in query.core.walk()):
+        raise ArcwiseError(
+            f"{formula}: a feature cannot read relations, which in training are the answers"
+        )
     return query
+
+
+def _reads_relation(node: s.Node) -> bool:
+    if isinstance(node, s.Attribute):
+        return node.key in ("deprel", "deps")
+    return isinstance(node, s.Arc)

@@ -7,7 +7,8 @@ from functools import partial
 from arcwise.compare.words import Words
 from arcwise.display.text import counted
 from arcwise.models import mira
-from arcwise.models.labeller import Labeller, relabel_shard
+from arcwise.models.labeller import Labeller
+from arcwise.models.labelling import relabel_shard
 from arcwise.models.rule_learning.validation import Learned, learn_rules
 from arcwise.models.voting import Ensemble
 from arcwise.project import FilePath, Project

@@ -6,8 +6,14 @@ from support import AWKWARD, ENGLISH, ROOT, conllu, with_heads
 
 import arcwise
 from arcwise import Labeller, relabel, train_labeller
-from arcwise.models.features import Features, hashed
-from arcwise.models.templates import DEFAULT_TEMPLATES, expanded, feature_query, read_templates
+from arcwise.models.features import Features
+from arcwise.models.integer_keys import text_hashes
+from arcwise.models.templates import (
+    DEFAULT_TEMPLATES,
+    feature_query,
+    parse_templates,
+    read_templates,
+)
 
 bank = arcwise.Treebank.from_text
 VERSION_1 = ROOT / "tests" / "data" / "labeller-1.json"
@@ -44,9 +50,9 @@ def test_a_version_1_model_finds_its_features():
     old = Labeller.load(VERSION_1)
     (shard,) = bank(TRAINING).project.corpus.shards
     features = Features(shard, [*map(feature_query, old.formulas)])
-    features.labels[:-1] = hashed(labels(TRAINING))
-    templates = expanded(old.templates, len(old.formulas))
-    found = {key for t in templates for _, keys in features.strips(t) for key in keys.tolist()}
+    features.labels[:-1] = text_hashes(labels(TRAINING))
+    templates = parse_templates(old.templates, len(old.formulas))
+    found = {key for t in templates for _, keys in features.all_keys(t) for key in keys.tolist()}
     assert len(old.keys) > 100
     assert set(old.keys.tolist()) <= found
 
