@@ -4,110 +4,186 @@ Words count from 1, and 0 is the artificial root. `arcs[d - 1]` maps heads of wo
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-Arcs = Sequence[Mapping[int, float]]
+from arcwise.treebank.arrays import Floats, Ints
+
+ArcScores = Sequence[Mapping[int, float]]
+# A head and its dependent.
+_Arc = tuple[int, int]
+
+_ROOT = 0
+# In a projective tree, an arc with no score costs this much for each word of its length.
+_LENGTH_PENALTY = 1e-9
 
 
-def spanning_tree(arcs: Arcs) -> list[int]:
+def spanning_tree(arcs: ArcScores) -> list[int]:
     """Each word's head in the maximum spanning arborescence (Chu and Liu 1965; Edmonds 1967).
 
-    Only where the given arcs hold no tree does a word hang from a neighbour or the root unasked.
+    Only where the given arcs hold no tree does a word get another arc, from a neighbour or the
+    root.
 
     >>> spanning_tree([{2: 3.0, 0: 1.0}, {1: 3.0, 0: 2.0}])
     [2, 0]
     """
-    size = len(arcs)
-    unasked = 1 + sum(max(scores.values(), default=0) for scores in arcs)
-    rooted = unasked * (size + 1)
-    # A group is a word or a contracted cycle, and has the arcs that enter it.
-    entering: list[dict[tuple[int, int], float]] = [{}]
-    for word, scores in enumerate(arcs, 1):
-        heads = {**dict.fromkeys((0, word - 1, min(word + 1, size)), -unasked), **scores}
-        entering.append({(h, word): v - rooted * (h == 0) for h, v in heads.items() if h != word})
-    outermost = list(range(size + 1))
-    members = [[word] for word in range(size + 1)]
-    chosen: dict[int, tuple[int, int]] = {}
-    cycle_of: dict[int, int] = {}
-
-    # Arcs from the root cost so much that they are chosen only once all words are one group.
+    graph = _ContractedGraph(_incoming_arcs(arcs))
+    # The path follows the best incoming arcs upwards, and each cycle on it becomes one node.
+    # Arcs from the root cost so much that they are chosen only once all words are one node.
     path = [1]
-    while True:
-        group = path[-1]
-        chosen[group] = max(entering[group], key=entering[group].__getitem__)
-        above = outermost[chosen[group][0]]
-        if above == 0:
-            break
-        if above not in path:
-            path.append(above)
-            continue
-        start = path.index(above)
-        merged = len(entering)
-        cycle = path[start:]
-        path[start:] = [merged]
-        members.append([word for part in cycle for word in members[part]])
-        for word in members[merged]:
-            outermost[word] = merged
-        entering.append({})
-        for part in cycle:
-            cycle_of[part] = merged
-            given_up = entering[part][chosen[part]]
-            for arc, score in entering[part].items():
-                if outermost[arc[0]] != merged:
-                    entering[merged][arc] = score - given_up
-            entering[part] = {}
-            members[part] = []
-
-    result = [0] * size
-    entered = set[int]()
-    for group in range(len(entering) - 1, 0, -1):
-        if group not in entered:
-            head, inner = chosen[group]
-            result[inner - 1] = head
-            while inner != group:
-                entered.add(inner)
-                inner = cycle_of[inner]
-    return result
+    while (source := graph.choose_arc_into(path[-1])) != _ROOT:
+        if source in path:
+            start = path.index(source)
+            path[start:] = [graph.contract(path[start:])]
+        else:
+            path.append(source)
+    return graph.expanded_heads()
 
 
-def projective_tree(arcs: Arcs) -> list[int]:
+def _incoming_arcs(arcs: ArcScores) -> list[dict[_Arc, float]]:
+    """The arcs into the root and each word, with fallback arcs that make sure of a tree."""
+    size = len(arcs)
+    # A fallback arc costs more than any tree gains, and a second root more than any fallbacks.
+    fallback_cost = 1 + sum(max(scores.values(), default=0) for scores in arcs)
+    root_cost = fallback_cost * (size + 1)
+    incoming: list[dict[_Arc, float]] = [{}]
+    for word, given in enumerate(arcs, 1):
+        scores = dict.fromkeys((_ROOT, word - 1, min(word + 1, size)), -fallback_cost)
+        scores.update(given)
+        scores[_ROOT] -= root_cost
+        incoming.append({(head, word): score for head, score in scores.items() if head != word})
+    return incoming
+
+
+class _ContractedGraph:
+    """The state of Edmonds' algorithm. A node is the root, a word or a contracted cycle.
+
+    Cycles are numbered on from the words. An arc always keeps the names of its two words.
+    """
+
+    def __init__(self, incoming: list[dict[_Arc, float]]) -> None:
+        self._word_count = len(incoming) - 1
+        self._incoming = incoming
+        self._words_in = [[word] for word in range(len(incoming))]
+        self._outermost_node = list(range(len(incoming)))
+        self._enclosing_cycle: dict[int, int] = {}
+        self._chosen: dict[int, _Arc] = {}
+
+    def choose_arc_into(self, node: int) -> int:
+        """Chooses the node's best incoming arc, and gives the node that it comes from."""
+        scores = self._incoming[node]
+        self._chosen[node] = max(scores, key=scores.__getitem__)
+        head, _ = self._chosen[node]
+        return self._outermost_node[head]
+
+    def contract(self, cycle: list[int]) -> int:
+        """Makes one new node of those in a cycle, and gives its number."""
+        merged = len(self._incoming)
+        outermost_node = self._outermost_node
+        words = [word for node in cycle for word in self._words_in[node]]
+        for word in words:
+            outermost_node[word] = merged
+        incoming = {}
+        for node in cycle:
+            self._enclosing_cycle[node] = merged
+            # An arc from outside would take the place of the node's arc in the cycle.
+            replaced_score = self._incoming[node][self._chosen[node]]
+            for arc, score in self._incoming[node].items():
+                head, _ = arc
+                if outermost_node[head] != merged:
+                    incoming[arc] = score - replaced_score
+            self._incoming[node] = {}
+            self._words_in[node] = []
+        self._incoming.append(incoming)
+        self._words_in.append(words)
+        return merged
+
+    def expanded_heads(self) -> list[int]:
+        """Each word's head. The arc into a cycle replaces those of the nodes that it enters."""
+        heads = [_ROOT] * self._word_count
+        replaced = set[int]()
+        for node in reversed(range(1, len(self._incoming))):
+            if node in replaced:
+                continue
+            head, dependent = self._chosen[node]
+            heads[dependent - 1] = head
+            inner = dependent
+            while inner != node:
+                replaced.add(inner)
+                inner = self._enclosing_cycle[inner]
+        return heads
+
+
+def projective_tree(arcs: ArcScores) -> list[int]:
     """Each word's head in the best projective tree (Eisner 1996). Other arcs score 0.
 
     >>> projective_tree([{3: 1.0, 2: 0.5}, {0: 1.0}, {2: 1.0}])
     [2, 0, 2]
     """
     size = len(arcs)
-    places = np.arange(len(arcs))
-    # Of the arcs that nobody asked for, the shortest are best.
-    score = -1e-9 * np.abs(np.arange(-1, size)[:, None] - places)
-    for word, scores in enumerate(arcs):
-        score[list(scores), word] = list(scores.values())
-    from_root = score[0]
-    score = score[1:]
-    # Both are indexed by a span's head and its other end. An open span ends at a dependent.
-    closed, opened = np.zeros((2, size, size))
-    closed_at, opened_at = np.zeros((2, size, size), np.intp)
-    for width in range(1, size):
-        left = places[:-width]
-        right = places[width:]
-        cuts = left[:, None] + places[:width]
-        halves = closed[left[:, None], cuts] + closed[right[:, None], cuts + 1]
-        for head, end, middles in ((left, right, cuts + 1), (right, left, cuts)):
-            opened[head, end] = halves.max(1) + score[head, end]
-            opened_at[head, end] = left + halves.argmax(1)
-            totals = opened[head[:, None], middles] + closed[middles, end[:, None]]
-            closed[head, end] = totals.max(1)
-            closed_at[head, end] = middles[:, 0] + totals.argmax(1)
+    # This has a row for each head, the root first, and a column for each word.
+    lengths = np.abs(np.arange(size + 1)[:, None] - np.arange(1, size + 1))
+    scores = -_LENGTH_PENALTY * lengths
+    for word, given in enumerate(arcs):
+        scores[list(given), word] = list(given.values())
+    chart = _filled_chart(scores[1:])
+    # The top word heads one span to the first word, and one to the last.
+    totals = scores[_ROOT] + chart.complete[:, 0] + chart.complete[:, -1]
+    return _backtracked(chart, int(totals.argmax()))
 
-    root = int((from_root + closed[:, 0] + closed[:, -1]).argmax())
-    result = [0] * size
-    spans = [(root, 0), (root, size - 1)]
-    while spans:
-        top, far = spans.pop()
-        if top != far:
-            word = int(closed_at[top, far])
-            result[word] = top + 1
-            cut = int(opened_at[top, word])
-            spans += [(word, far), (min(top, word), cut), (max(top, word), cut + 1)]
-    return result
+
+class _Chart(NamedTuple):
+    """Eisner's tables. Each is indexed by a span's head and its other end, counted from 0.
+
+    An incomplete span is an arc with all that lies under it. A complete span is a word with all
+    its descendants on one side.
+
+    Attributes:
+        complete: The best score of each complete span.
+        last_dependent: For each complete span, the dependent that lies farthest from its head.
+        split: For each incomplete span, the last word of its left half.
+    """
+
+    complete: Floats
+    last_dependent: Ints
+    split: Ints
+
+
+def _filled_chart(scores: Floats) -> _Chart:
+    """The chart for the scores of arcs between words. All spans of one width are done at once."""
+    size = len(scores)
+    words = np.arange(size)
+    complete = np.zeros((size, size))
+    incomplete = np.zeros((size, size))
+    last_dependent = np.zeros((size, size), np.intp)
+    split = np.zeros((size, size), np.intp)
+    for width in range(1, size):
+        left = words[:-width]
+        right = words[width:]
+        splits = left[:, None] + words[:width]
+        halves = complete[left[:, None], splits] + complete[right[:, None], splits + 1]
+        for head, end, dependents in ((left, right, splits + 1), (right, left, splits)):
+            incomplete[head, end] = halves.max(axis=1) + scores[head, end]
+            split[head, end] = left + halves.argmax(axis=1)
+            totals = incomplete[head[:, None], dependents] + complete[dependents, end[:, None]]
+            complete[head, end] = totals.max(axis=1)
+            last_dependent[head, end] = dependents[:, 0] + totals.argmax(axis=1)
+    return _Chart(complete, last_dependent, split)
+
+
+def _backtracked(chart: _Chart, top: int) -> list[int]:
+    """Each word's head, counted from 1, in the best tree with this top word."""
+    size = len(chart.complete)
+    heads = [_ROOT] * size
+    complete_spans = [(top, 0), (top, size - 1)]
+    while complete_spans:
+        head, end = complete_spans.pop()
+        if head == end:
+            continue
+        dependent = int(chart.last_dependent[head, end])
+        heads[dependent] = head + 1
+        split = int(chart.split[head, dependent])
+        left, right = sorted((head, dependent))
+        complete_spans += [(dependent, end), (left, split), (right, split + 1)]
+    return heads

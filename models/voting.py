@@ -8,7 +8,7 @@ import numpy as np
 
 from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words, require_same_words, without_subtypes
-from arcwise.models.decoders import projective_tree, spanning_tree
+from arcwise.models.decoders import ArcScores, projective_tree, spanning_tree
 from arcwise.repair.arcs import with_arcs
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
@@ -22,7 +22,10 @@ from arcwise.treebank.shard import Shard
 
 # The projective decoder's time is cubic in a sentence's length.
 PROJECTIVE_WORDS = 1000
+# The first parse's vote is this much heavier, the second's half as much, and so on.
 _TIE_BREAK = 1e-6
+# Weights are rounded as they are printed, so that giving them again has the same result.
+_WEIGHT_DECIMALS = 4
 
 
 class Ensemble:
@@ -40,8 +43,11 @@ class Ensemble:
     def accuracies(self, gold: Words) -> list[float]:
         """Each parse's LAS, from 0 to 1, on those of its sentences that the gold has too."""
         arcs, rows = GoldArcs.of_shared_sentences(gold, self._parses[0])
-        right = (arcs.is_right(parse.head, parse.text["deprel"]) for parse in self._parses)
-        return [round(float(words.take(rows).mean()), 4) for words in right]
+        accuracies = []
+        for parse in self._parses:
+            is_right = arcs.is_right(parse.head, parse.text["deprel"]).take(rows)
+            accuracies.append(round(float(is_right.mean()), _WEIGHT_DECIMALS))
+        return accuracies
 
     def outcomes(
         self,
@@ -57,58 +63,77 @@ class Ensemble:
         start = 0
         for shard in shards:
             rows = np.arange(start, start + shard.graph.word_count)
-            heads = self._heads[:, rows]
-            heads = np.where(heads < 0, heads, heads - start)
-            head = _tree(shard, heads, votes, projective)
-            relations = self._winning_relations(rows, heads, head, votes)
+            proposed = self._heads[:, rows]
+            # Heads become rows of this shard, but ROOT_HEAD and NO_HEAD, which are negative, stay.
+            proposed = np.where(proposed < 0, proposed, proposed - start)
+            head = _winning_tree(shard, proposed, votes, projective)
+            relations = self._winning_relations(rows, proposed, head, votes)
             yield with_arcs(shard, "combine", head, relations, detailed=detailed)
             start += len(rows)
             progress(start, self._parses[0].size)
 
     def _votes(self, weights: Sequence[float] | None) -> Floats:
-        count = len(self._heads)
+        """What each parse's vote weighs. No two weigh quite the same."""
+        count = len(self._parses)
         given = np.ones(count) if weights is None else np.array(weights, float)
         if len(given) != count:
             raise ArcwiseError(f"there are {count} parses, but weights for {len(given)}")
-        if not (all(0 <= weight < math.inf for weight in given.tolist()) and given.any()):
+        are_in_range = all(0 <= weight < math.inf for weight in given.tolist())
+        if not are_in_range or not given.any():
             raise ArcwiseError("weights must be numbers from 0 up, and not all 0")
-        votes: Floats = given / given.max() + _TIE_BREAK * 0.5 ** np.arange(count)
+        tie_breaks = _TIE_BREAK * 0.5 ** np.arange(count)
+        votes: Floats = given / given.max() + tie_breaks
         return votes
 
-    def _winning_relations(self, rows: Ints, heads: Ints, head: Ints, votes: Floats) -> Column:
-        """The parses that gave the winning head choose a relation, and then its subtype."""
-        cells = rows + self._heads.shape[1] * np.arange(len(heads))[:, None]
-        relations = self._relations.take(cells)
-        voters = heads == head
-        voters |= ~voters.any(0) & ((heads == ROOT_HEAD) == (head == ROOT_HEAD))
-        has_voter = voters.any(0)
-        voters &= relations.codes != 0
+    def _winning_relations(self, rows: Ints, proposed: Ints, head: Ints, votes: Floats) -> Column:
+        """The parses that gave the winning head choose a relation, and then its subtype.
+
+        Args:
+            rows: Some words, counted through the whole text.
+            proposed: A row for each parse, with its heads for those words.
+            head: The heads that won.
+            votes: What each parse's vote weighs.
+        """
+        parse_count, word_count = self._heads.shape
+        parse_starts = word_count * np.arange(parse_count)
+        relations = self._relations.take(parse_starts[:, None] + rows)
+
+        is_voter = proposed == head
+        # If no parse gave the head, those vote that agree on whether the word is the root.
+        agrees_on_root = (proposed == ROOT_HEAD) == (head == ROOT_HEAD)
+        is_voter |= ~is_voter.any(axis=0) & agrees_on_root
+        has_voter = is_voter.any(axis=0)
+
+        is_voter &= relations.codes != 0
         types = without_subtypes(relations).codes
-        voters &= types == _winners(types, voters, votes)
+        is_voter &= types == _winners(types, is_voter, votes)
+        winners = _winners(relations.codes, is_voter, votes)
+
         values = [None, *relations.vocabulary.values[1:], "root", "dep"]
-        unproposed = np.where(head == ROOT_HEAD, len(values) - 2, len(values) - 1)
-        codes = np.where(has_voter, _winners(relations.codes, voters, votes), unproposed)
-        return Column.of_texts(values).take(codes)
+        root_code = len(values) - 2
+        dep_code = len(values) - 1
+        fallback = np.where(head == ROOT_HEAD, root_code, dep_code)
+        return Column.of_texts(values).take(np.where(has_voter, winners, fallback))
 
 
-def _winners(choices: Ints, voters: Mask, votes: Floats, nobody: int = 0) -> Ints:
-    """In each column, the choice with the most weight behind it."""
-    cast = voters * votes[:, None]
-    support = np.stack([((choices == choice) * cast).sum(0) for choice in choices])
-    best = np.take_along_axis(choices, support.argmax(0)[None], 0)[0]
-    return np.where(voters.any(0), best, nobody)
+def _winners(choices: Ints, is_voter: Mask, votes: Floats, default: int = 0) -> Ints:
+    """For each word, the choice with the most weight behind it, or the default if nobody votes.
+
+    `choices` and `is_voter` have a row for each parse, and a column for each word.
+    """
+    weights = is_voter * votes[:, None]
+    support = np.stack([((choices == choice) * weights).sum(axis=0) for choice in choices])
+    best_parse = support.argmax(axis=0, keepdims=True)
+    (best,) = np.take_along_axis(choices, best_parse, axis=0)
+    return np.where(is_voter.any(axis=0), best, default)
 
 
-def _tree(shard: Shard, heads: Ints, votes: Floats, projective: bool) -> Ints:
+def _winning_tree(shard: Shard, proposed: Ints, votes: Floats, projective: bool) -> Ints:
     """The winning heads. Only the sentences in which they make no tree need a search."""
-    head = _winners(heads, heads != NO_HEAD, votes, NO_HEAD)
+    head = _winners(proposed, proposed != NO_HEAD, votes, default=NO_HEAD)
     graph = Graph(shard.structure._replace(head=head))
-    geometry = Geometry(graph)
-    count = graph.sentence_count
-    faulty = np.isnan(geometry.depth) | (projective and geometry.nonprojective)
-    unsound = np.bincount(graph.sentence[graph.is_root], minlength=count) != 1
-    unsound[graph.sentence[faulty & graph.is_word]] = True
-    for sentence in where(unsound).tolist():
+    decode = projective_tree if projective else spanning_tree
+    for sentence in _sentences_without_tree(graph, projective).tolist():
         start, stop = graph.sentence_start[sentence : sentence + 2].tolist()
         if projective and stop - start > PROJECTIVE_WORDS:
             (origin,) = shard.origins.of(np.array([sentence]))
@@ -116,11 +141,30 @@ def _tree(shard: Shard, heads: Ints, votes: Floats, projective: bool) -> Ints:
                 f"{origin.file}:{origin.line}: the projective decoder takes sentences "
                 f"of up to {PROJECTIVE_WORDS:,} words"
             )
-        arcs = [defaultdict[int, float](float) for _ in range(start, stop)]
-        for vote, proposed in zip(votes.tolist(), heads[:, start:stop].tolist(), strict=True):
-            for scores, row in zip(arcs, proposed, strict=True):
-                if row != NO_HEAD:
-                    scores[0 if row == ROOT_HEAD else row - start + 1] += vote
-        ids = np.array((projective_tree if projective else spanning_tree)(arcs))
-        head[start:stop] = np.where(ids == 0, ROOT_HEAD, ids + start - 1)
+        head_ids = np.array(decode(_arc_scores(proposed, votes, start, stop)))
+        head[start:stop] = np.where(head_ids == 0, ROOT_HEAD, head_ids + start - 1)
     return head
+
+
+def _sentences_without_tree(graph: Graph, projective: bool) -> Ints:
+    """Those without exactly one root over all their words, or with crossings that are barred."""
+    geometry = Geometry(graph)
+    is_faulty_word = np.isnan(geometry.depth)
+    if projective:
+        is_faulty_word |= geometry.nonprojective
+    root_counts = np.bincount(graph.sentence[graph.is_root], minlength=graph.sentence_count)
+    is_faulty = root_counts != 1
+    is_faulty[graph.sentence[is_faulty_word & graph.is_word]] = True
+    return where(is_faulty)
+
+
+def _arc_scores(proposed: Ints, votes: Floats, start: int, stop: int) -> ArcScores:
+    """The votes for each arc of the sentence with these rows, as the decoders take them."""
+    arcs = [defaultdict[int, float](float) for _ in range(start, stop)]
+    for vote, heads in zip(votes.tolist(), proposed[:, start:stop].tolist(), strict=True):
+        for scores, head in zip(arcs, heads, strict=True):
+            if head == ROOT_HEAD:
+                scores[0] += vote
+            elif head != NO_HEAD:
+                scores[head - start + 1] += vote
+    return arcs
