@@ -1,176 +1,136 @@
-"""Proposes rules: an edit that would mend some errors, specialised where it would do harm.
-
-Conditions grow by FOIL's information gain (Quinlan 1990).
-"""
+"""Proposes rules: an edit that would fix some errors, with a condition against its harm."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.models.rule_learning.facts import Facts, literal
-from arcwise.models.rule_learning.moves import Chances, Move, chances, moves
-from arcwise.models.rule_learning.parse import Parse
-from arcwise.treebank.arrays import Floats, Ints, Mask, where
+from arcwise.models.rule_learning.conditions import ConditionSearch, Tests, merit
+from arcwise.models.rule_learning.facts import Facts, rule_text
+from arcwise.models.rule_learning.moves import Effects, Move, effects_of, moves
+from arcwise.models.rule_learning.scored_parse import ScoredParse
+from arcwise.treebank.arrays import Ints, Mask, where
 
-# How the words that a condition may speak of are reached. The last is the move's y.
-_PLACES = ("", "<head> ", "<prev> ", "<next> ", "")
-_MOST_TESTS = 3
-_BEAM = 3
-_HARM = 1.5
-_TEST_COST = 2.0
-
-# A rule less its condition: a move, the word's relation, and the relation that the move gives.
-EditPattern = tuple[Move, str, str | None]
+# How a formula at x reaches each place that a test may ask about. After these comes y.
+_PLACE_PREFIXES = ("", "<head> ", "<prev> ", "<next> ")
+_TARGET_PLACE = len(_PLACE_PREFIXES)
 
 
-def merit(fixed: float, broke: float, tests: int) -> float:
-    """Among so many conditions some fit by chance, so each test has to earn its place."""
-    return fixed - _HARM * broke - _TEST_COST * tests
+class EditPattern(NamedTuple):
+    """A rule less its tests.
+
+    Attributes:
+        old_relation: The relation of the words that it edits.
+        new_relation: The relation that it gives, or None if that is the old one.
+    """
+
+    move: Move
+    old_relation: str
+    new_relation: str | None
 
 
 class Proposal(NamedTuple):
-    merit: float
-    tests: int
-    move: Move
-    old: str
-    new: str | None
+    """A rule that has yet to be run.
+
+    Attributes:
+        merit: The merit that it is expected to have.
+        fixes: The words x at which it is expected to help.
+    """
+
+    edit: EditPattern
     condition: str
-    mended: Ints  # the words x at which it is expected to help
-
-    @property
-    def edit(self) -> EditPattern:
-        return self.move, self.old, self.new
+    test_count: int
+    merit: float
+    fixes: Ints
 
 
-class _Test(NamedTuple):
-    """`fact` counts through the facts of each place in turn."""
-
-    fact: int
-    holds: bool
-
-
-def proposals(parse: Parse, training: Mask, least: float) -> list[Proposal]:
+def proposals(parse: ScoredParse, training: Mask, least_merit: float) -> list[Proposal]:
     """For each move and pair of relations, the best rule of at least this merit; the best first."""
-    facts = Facts(parse.checker)
-    found = [
-        proposal
-        for move in moves(parse)
-        for proposal in _of_move(parse, facts, chances(parse, move), training, least)
-    ]
+    search = _ProposalSearch(parse, training, least_merit)
+    found = [proposal for move in moves(parse) for proposal in search.of_move(move)]
     return sorted(found, key=lambda proposal: -proposal.merit)
 
 
-def _of_move(
-    parse: Parse, facts: Facts, able: Chances, training: Mask, least: float
-) -> Iterator[Proposal]:
-    graph = parse.shard.graph
-    move = able.move
-    types = len(parse.gold.type_numbers) + 1
-    old = np.where(training[able.word], parse.relation.codes[able.word].astype(np.intp), -1)
-    helps = (old >= 0) & (able.wanted > 0) & (able.gain >= 0)
-    hopes = np.bincount(old[helps] * types + able.wanted[helps], able.gain[helps] + 1)
-    for seed in where(hopes >= max(least, 1)).tolist():
-        code, wanted = divmod(seed, types)
-        rows = where(old == code)
-        effect = able.gain[rows] + (able.wanted[rows] == wanted)
-        if max(effect.sum(), merit(effect[effect > 0].sum(), 0, 1)) < least:
-            continue
-        rows = rows[effect != 0]
-        effect = effect[effect != 0]
-        word = able.word[rows]
-        target = able.target[rows]
-        keeps = wanted == parse.type[word[0]]
-        mended = rows[(effect > 0) & (able.wanted[rows] == wanted)]
-        new = None if keeps else parse.gold_spelling(able.labelled[mended])
-        if not (keeps or new):
-            continue
-        places = [word, graph.head[word], graph.prev[word], graph.next[word]]
-        places += [target] * (move.verb == "attach")
-        size = len(facts.formulas)
-        known = np.hstack([facts.of_word[nodes] + size * n for n, nodes in enumerate(places)])
-        value, tests, covered = _Grower(known, effect, size, least).best()
-        if value >= least:
-            name = parse.relation.vocabulary.values[code]
-            at_word = [f"deprel={literal(name)}" if code else "!deprel=*"]
-            at_target = list[str]()
-            for test in sorted(tests):
-                place, fact = divmod(test.fact, size)
-                text = "!" * (not test.holds) + _PLACES[place] + facts.formulas[fact]
-                (at_target if place == len(_PLACES) - 1 else at_word).append(text)
-            condition = move.condition(at_word, at_target)
-            yield Proposal(
-                value, len(tests), move, name, new, condition, word[covered & (effect > 0)]
-            )
+class _ProposalSearch:
+    """The search in one state of the parse, which sees the gold of only the `training` words."""
 
+    def __init__(self, parse: ScoredParse, training: Mask, least_merit: float) -> None:
+        self._parse = parse
+        self._training = training
+        self._least_merit = least_merit
+        self._facts = Facts(parse.checker)
 
-class _Grower:
-    """`known` has the facts about each chance to edit, and `effect` what the edit would gain."""
+    def of_move(self, move: Move) -> Iterator[Proposal]:
+        effects = effects_of(self._parse, move)
+        codes = self._parse.relation.codes[effects.word].astype(np.intp)
+        old_codes = np.where(self._training[effects.word], codes, -1)
+        for old_code, new_type in self._promising_pairs(effects, old_codes):
+            proposal = self._proposal(effects, where(old_codes == old_code), old_code, new_type)
+            if proposal is not None:
+                yield proposal
 
-    def __init__(self, known: Ints, effect: Ints, size: int, least: float) -> None:
-        self._known = known
-        self._size = size
-        self._least = least
-        self._fixed = np.maximum(effect, 0)
-        self._broke = np.maximum(-effect, 0)
-        self._masks: dict[_Test, Mask] = {}
+    def _promising_pairs(self, effects: Effects, old_codes: Ints) -> list[tuple[int, int]]:
+        """The old relations and new types with which a perfect condition would fix enough.
 
-    def best(self) -> tuple[float, tuple[_Test, ...], Mask]:
-        beam: list[tuple[_Test, ...]] = [()]
-        best = beam[0]
-        for _ in range(_MOST_TESTS):
-            width = _BEAM if beam == [()] else 1
-            longer = []
-            for tests in beam:
-                promising, finishing = self._refinements(
-                    tests, max(self._least, self._merit(best)), width
-                )
-                longer += [(*tests, test) for test in promising]
-                best = max([best, *((*tests, test) for test in finishing)], key=self._merit)
-            beam = list({frozenset(tests): tests for tests in longer}.values())
-        while True:
-            shorter = (tuple(test for test in best if test != dropped) for dropped in best)
-            simplest = max([*shorter, best], key=self._merit)
-            if simplest == best:
-                return self._merit(best), best, self._covered(best)
-            best = simplest
+        `old_codes` has the relation of each word that the move can edit, or -1 if it is held out.
+        """
+        type_count = len(self._parse.gold.type_numbers) + 1
+        helps = (old_codes >= 0) & (effects.wanted_type > 0) & (effects.gain >= 0)
+        pairs = old_codes[helps] * type_count + effects.wanted_type[helps]
+        upper_bounds = np.bincount(pairs, weights=effects.gain[helps] + 1)
+        promising = where(upper_bounds >= max(self._least_merit, 1))
+        return [divmod(pair, type_count) for pair in promising.tolist()]
 
-    def _covered(self, tests: tuple[_Test, ...]) -> Mask:
-        covered = np.ones(len(self._known), bool)
-        for test in tests:
-            if test not in self._masks:
-                self._masks[test] = (self._known == test.fact).any(1) == test.holds
-            covered &= self._masks[test]
-        return covered
+    def _proposal(
+        self, effects: Effects, rows: Ints, old_code: int, new_type: int
+    ) -> Proposal | None:
+        """The best rule that gives this type, at those rows of `effects` that have one relation."""
+        parse = self._parse
+        gains = effects.gain[rows] + (effects.wanted_type[rows] == new_type)
+        merit_without_test = gains.sum()
+        merit_with_perfect_test = merit(gains[gains > 0].sum(), broke=0, tests=1)
+        if max(merit_without_test, merit_with_perfect_test) < self._least_merit:
+            return None
+        has_effect = gains != 0
+        rows = rows[has_effect]
+        gains = gains[has_effect]
+        words = effects.word[rows]
 
-    def _merit(self, tests: tuple[_Test, ...]) -> float:
-        covered = self._covered(tests)
-        return merit(int(self._fixed @ covered), int(self._broke @ covered), len(tests))
+        new_relation = None
+        if new_type != parse.type[words[0]]:
+            fixed_rows = rows[(gains > 0) & (effects.wanted_type[rows] == new_type)]
+            new_relation = parse.commonest_gold_relation(effects.labelled[fixed_rows])
+            if not new_relation:
+                return None
 
-    def _refinements(
-        self, tests: tuple[_Test, ...], to_beat: float, width: int
-    ) -> tuple[list[_Test], list[_Test]]:
-        """The tests most worth growing further, and the best one to end with."""
-        covered = self._covered(tests)
-        fixed = self._counts(self._fixed * covered)
-        broke = self._counts(self._broke * covered)
-        all_fixed = int(self._fixed @ covered)
-        all_broke = int(self._broke @ covered)
-        possible = where(merit(fixed, 0, len(tests) + 1) >= to_beat)  # type: ignore[arg-type]
-        possible = possible[(broke[possible] < all_broke) & (possible % self._size != 0)]
-        if not len(possible):
-            return [], []
-        fixed = fixed[possible]
-        broke = broke[possible]
-        gain = fixed * np.log(fixed / (fixed + broke + 1) * (all_fixed + all_broke + 1) / all_fixed)
-        chosen = [*np.argsort(-gain, kind="stable")[:width], np.argmax(fixed - _HARM * broke)]
-        half = self._size * len(_PLACES)
-        found = [_Test(int(number % half), bool(number < half)) for number in possible[chosen]]
-        return found[:-1], found[-1:]
+        graph = parse.shard.graph
+        places = [words, graph.head[words], graph.prev[words], graph.next[words]]
+        # For the other moves y is the head, which is a place already.
+        if effects.move.verb == "attach":
+            places.append(effects.target[rows])
+        best = ConditionSearch(self._facts, places, gains, self._least_merit).best()
+        if best.merit < self._least_merit:
+            return None
+        old_relation = parse.relation.vocabulary.values[old_code]
+        return Proposal(
+            edit=EditPattern(effects.move, old_relation, new_relation),
+            condition=self._condition_text(effects.move, old_code, best.tests),
+            test_count=len(best.tests),
+            merit=best.merit,
+            fixes=words[best.covered & (gains > 0)],
+        )
 
-    def _counts(self, weights: Ints) -> Floats:
-        """The weight at which each fact holds, and then that at which each does not."""
-        cells = self._known.repeat(weights, 0)
-        holding = np.bincount(cells.ravel(), minlength=self._size * len(_PLACES))
-        counts: Floats = np.concatenate([holding, len(cells) - holding])
-        return counts
+    def _condition_text(self, move: Move, old_code: int, tests: Tests) -> str:
+        if old_code == 0:
+            at_word = ["!deprel=*"]
+        else:
+            at_word = [f"deprel={rule_text(self._parse.relation.vocabulary.values[old_code])}"]
+        at_target = []
+        for test in sorted(tests):
+            negation = "" if test.holds else "!"
+            formula = self._facts.formulas[test.fact]
+            if test.place == _TARGET_PLACE:
+                at_target.append(negation + formula)
+            else:
+                at_word.append(negation + _PLACE_PREFIXES[test.place] + formula)
+        return move.condition(at_word, at_target)

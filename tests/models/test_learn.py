@@ -11,8 +11,8 @@ from arcwise import learn
 from arcwise.compare.alignment import align
 from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words
-from arcwise.models.rule_learning.moves import chances, moves
-from arcwise.models.rule_learning.parse import Parse
+from arcwise.models.rule_learning.moves import effects_of, moves
+from arcwise.models.rule_learning.scored_parse import ScoredParse
 
 bank = arcwise.Treebank.from_text
 
@@ -124,7 +124,7 @@ def test_corpus_text_stays_text(lemma):
 def parse_of(gold, parsed):
     gold, parsed = bank(gold), bank(parsed)
     gold, words = Words.of(gold.project.corpus.shards[0]), Words.of(parsed.project.corpus.shards[0])
-    return Parse(
+    return ScoredParse(
         parsed.project.corpus.shards[0], GoldArcs.of_alignment(gold, words, align(gold, words))
     )
 
@@ -162,8 +162,8 @@ def test_the_search_foresees_what_an_edit_does(chance):
 
     parse = parse_of(tree().replace("\tb\t", "\ta\t"), tree())
     for move in moves(parse):
-        able = chances(parse, move)
-        for word, target, _, wanted, gain in zip(*able[1:], strict=True):
+        effects = effects_of(parse, move)
+        for word, target, _, wanted, gain in zip(*effects[1:], strict=True):
             if move.verb == "attach" and target == parse.head[word]:
                 continue
             once = [f"id={word + 1}", f"head={parse.head[word] + 1}"]

@@ -14,8 +14,17 @@ from arcwise.treebank.column import Column
 from arcwise.treebank.shard import Shard
 
 
-class Parse:
-    """Arrays are over words. A word is `right` as LAS judges it."""
+class ScoredParse:
+    """One state of the parsed text. Its arrays have an item for each word.
+
+    Attributes:
+        head: The row of the word's head, or ROOT_HEAD or NO_HEAD.
+        relation: Its relation, with the subtype.
+        type: The number of that relation without the subtype, as in `gold.type`.
+        right: Whether the word is right, as LAS judges it.
+        targets: For each move that has been tried, the words and where its path leads from them.
+        linear_targets: The same for the paths that no edit changes. Later states share these.
+    """
 
     def __init__(self, shard: Shard, gold: GoldArcs) -> None:
         self.shard = shard
@@ -25,24 +34,22 @@ class Parse:
         relations = shard.attributes.text("deprel")
         self.relation = Column(relations.codes[: len(self.head)], relations.vocabulary)
         self.type = gold.types_of(self.relation)
-        self.gold_type = gold.type
         self.right: Mask = gold.is_right(self.head, self.relation)
-        # Where the moves' paths lead. Later parses share those that no edit changes.
-        self.ends: dict[Hashable, tuple[Ints, Ints]] = {}
-        self.linear_ends: dict[Hashable, tuple[Ints, Ints]] = {}
+        self.targets: dict[Hashable, tuple[Ints, Ints]] = {}
+        self.linear_targets: dict[Hashable, tuple[Ints, Ints]] = {}
 
-    def gold_spelling(self, words: Ints) -> str | None:
+    def commonest_gold_relation(self, words: Ints) -> str | None:
         """The commonest gold relation of these words, if a rule can write it."""
         relations = self.gold.relation
         code = int(np.bincount(relations.codes.take(words)).argmax())
         value = relations.vocabulary.values[code]
-        if code and is_writable(value) and not {" ", "|"} & set(value):
-            return value
-        return None
+        if code == 0 or not is_writable(value) or " " in value or "|" in value:
+            return None
+        return value
 
-    def repaired(self, rule: str) -> "Parse":
-        """By the engine itself, so that a rule's counts are just what `repair` will give."""
+    def repaired(self, rule: str) -> "ScoredParse":
+        """The state after a rule. The engine runs it, so its counts are those of `repair`."""
         texts = apply_repairs(Rules.parse(rule).repairs, self.shard).texts
-        after = Parse(Shard(self.shard.spliced(texts)), self.gold)
-        after.linear_ends = self.linear_ends
+        after = ScoredParse(Shard(self.shard.spliced(texts)), self.gold)
+        after.linear_targets = self.linear_targets
         return after
