@@ -1,4 +1,8 @@
-"""The PARSEME:MWE column: reads its codes, and writes them into a shard's own bytes."""
+"""The PARSEME:MWE column: reads its codes, and writes them into a shard's own bytes.
+
+A cell is `_` if not annotated, `*` if the word is in no expression, or else codes such as
+`1:VID;2`. A code is an expression's number in its sentence, with the category at its first word.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,61 +19,103 @@ from arcwise.treebank.formats import BOM, CUPT
 from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
 
-COLUMN = CUPT[-1]
-_CODE = re.compile(r"([0-9]{1,9})(?::([^\s:;]+))?")
-_OPENING = re.compile(rb"(?:%b)?\s*#[ \t]*global\.columns[^\n]*\n?" % BOM)
+MWE_COLUMN = CUPT[-1]
+_NO_EXPRESSION = "*"
+_CODE = re.compile(r"(?P<number>[0-9]{1,9})(?::(?P<category>[^\s:;]+))?")
+_DECLARATION = re.compile(rb"(?:%b)?\s*#[ \t]*global\.columns[^\n]*\n?" % BOM)
+
+# A sentence, and an expression's number in it.
+_ExpressionKey = tuple[int, int]
 
 
 class Annotation(NamedTuple):
-    """An occurrence's label is its place in `categories`."""
+    """The expressions that a shard's column marks.
+
+    Attributes:
+        occurrences: Each one's label is its place in `categories`.
+        is_annotated: For each sentence, whether it has something other than `_`.
+    """
 
     occurrences: Occurrences
     categories: list[str]
-    is_annotated: Mask  # for each sentence: it has something other than `_`
+    is_annotated: Mask
 
 
 def read_annotation(shard: Shard) -> Annotation:
-    if COLUMN not in shard.columns:
+    if MWE_COLUMN not in shard.columns:
         cause = "there is no PARSEME:MWE column; expressions are read from .cupt files"
         raise ReadError(shard.pieces[0].file, None, cause)
     graph = shard.graph
     lines = shard.structure.node_line[: graph.word_count].astype(np.intp)
-    column = Column.of_spans(shard.lines.field(COLUMN, lines))
+    column = Column.of_spans(shard.lines.field(MWE_COLUMN, lines))
+    members, categories = _read_codes(shard, column)
+    occurrences = Occurrences(
+        label=np.arange(len(members)),
+        sizes=np.fromiter(map(len, members), np.intp),
+        words=np.fromiter(chain.from_iterable(members), np.intp),
+    )
+    is_annotated = marked(graph.sentence.take(where(column.codes != 0)), graph.sentence_count)
+    return Annotation(occurrences, categories, is_annotated)
+
+
+def _read_codes(shard: Shard, column: Column) -> tuple[list[list[int]], list[str]]:
+    """The words of each expression, and its category."""
 
     def error(word: int, cause: str) -> ReadError:
-        return shard.origins.error_at(int(lines[word]), cause)
+        return shard.origins.error_at(int(shard.structure.node_line[word]), cause)
 
-    members: dict[tuple[int, int], list[int]] = {}
-    categories: dict[tuple[int, int], str] = {}
-    coded = where((column.codes != 0) & ~column.equal_to("*"))
-    cells = zip(
-        coded.tolist(), graph.sentence[coded].tolist(), column.take(coded).texts(), strict=True
-    )
-    for word, sentence, cell in cells:
+    coded = where((column.codes != 0) & ~column.equal_to(_NO_EXPRESSION))
+    sentences = shard.graph.sentence[coded].tolist()
+    cells = column.take(coded).texts()
+    members: dict[_ExpressionKey, list[int]] = {}
+    categories: dict[_ExpressionKey, str] = {}
+    for word, sentence, cell in zip(coded.tolist(), sentences, cells, strict=True):
         for text in cell.split(";"):
-            if not (code := _CODE.fullmatch(text.strip())):
+            code = _CODE.fullmatch(text.strip())
+            if not code:
                 raise error(word, f"PARSEME:MWE is {cell!r}; expected *, _ or codes like 1:VID;2")
-            key = sentence, int(code[1])
-            if word not in members.setdefault(key, [])[-1:]:
-                members[key].append(word)
-            if code[2] and categories.setdefault(key, code[2]) != code[2]:
-                raise error(word, f"expression {key[1]} is both {categories[key]} and {code[2]}")
-    for key in (key for key in members if key not in categories):
-        raise error(members[key][0], f"expression {key[1]} has no category, as in {key[1]}:VID")
-    occurrences = Occurrences(
-        np.arange(len(members)),
-        np.fromiter(map(len, members.values()), np.intp),
-        np.fromiter(chain.from_iterable(members.values()), np.intp),
-    )
-    has_codes = marked(graph.sentence.take(where(column.codes != 0)), graph.sentence_count)
-    return Annotation(occurrences, [categories[key] for key in members], has_codes)
+            number = int(code["number"])
+            words = members.setdefault((sentence, number), [])
+            # A cell may give one number twice.
+            if not words or words[-1] != word:
+                words.append(word)
+            if category := code["category"]:
+                earlier = categories.setdefault((sentence, number), category)
+                if earlier != category:
+                    raise error(word, f"expression {number} is both {earlier} and {category}")
+    for (sentence, number), words in members.items():
+        if (sentence, number) not in categories:
+            raise error(words[0], f"expression {number} has no category, as in {number}:VID")
+    return list(members.values()), [categories[key] for key in members]
+
+
+def annotated(shard: Shard, found: Occurrences, categories: Column) -> list[Piece]:
+    """The shard's pieces with the column added or filled anew, and every other byte as it was.
+
+    `found` is in text order, and `categories` has the category of each.
+    """
+    cells = _cells(shard, found, categories)
+    if MWE_COLUMN in shard.columns:
+        splices = _refill_column(shard, cells)
+        columns = shard.columns
+    else:
+        splices = _add_column(shard, cells)
+        columns = (*shard.columns, MWE_COLUMN)
+    splices = splices.take(np.argsort(splices.start, kind="stable"))
+    source = shard.buffer.tobytes()
+    pieces = []
+    for piece, start in zip(shard.pieces, shard.piece_offsets.tolist(), strict=False):
+        data = _spliced(source, start, start + piece.size, splices)
+        pieces.append(piece._replace(columns=columns, size=len(data), data=data))
+    return pieces
 
 
 def _cells(shard: Shard, found: Occurrences, categories: Column) -> dict[int, str]:
-    """The words that are in an expression, with their codes. `found` is in text order."""
+    """The words that are in an expression, with their codes."""
     sentence = shard.graph.sentence.take(found.first)
+    first_in_sentence = np.searchsorted(sentence, sentence)
+    numbers = np.arange(len(sentence)) - first_in_sentence + 1
     owner = found.owner
-    numbers = np.arange(1, len(sentence) + 1) - np.searchsorted(sentence, sentence)
     codes = numbers.astype(str).astype(object).take(owner)
     codes[run_starts(owner)] += ":" + np.array(categories.texts(), object)
     cells: dict[int, str] = {}
@@ -78,58 +124,73 @@ def _cells(shard: Shard, found: Occurrences, categories: Column) -> dict[int, st
     return cells
 
 
-def _edits(shard: Shard, found: Occurrences, categories: Column) -> tuple[Ints, Ints, Ints]:
-    """The start and end of each stretch of bytes to replace, in order, and its new bytes."""
+class _Splices(NamedTuple):
+    """Stretches of a shard's buffer, and for each the bytes that take its place."""
+
+    start: Ints
+    end: Ints
+    replacement: Ints
+
+    def take(self, rows: Ints) -> "_Splices":
+        return _Splices(self.start.take(rows), self.end.take(rows), self.replacement.take(rows))
+
+
+def _token_cells(shard: Shard, cells: dict[int, str], prefix: str = "") -> tuple[Ints, Ints]:
+    """The line of each node and multiword token, and the bytes of its cell after the prefix."""
     structure = shard.structure
-    lines = shard.lines
-    is_added = COLUMN not in shard.columns
-    tab = "\t" * is_added
-    rows = np.concatenate([structure.node_line, structure.range_line]).astype(np.intp)
-    texts = np.full(len(rows), f"{tab}*".encode(), object)
-    for word, cell in _cells(shard, found, categories).items():
-        texts[word] = (tab + cell).encode()
-    if is_added:
-        comments = where(lines.is_comment)
-        bodies = lines.text.take(comments).without_first(1).stripped()
-        declarations = comments[bodies.starts_with(b"global.columns")]
-        rows = np.append(rows, declarations)
-        texts = np.append(texts, np.full(len(declarations), b" PARSEME:MWE", object))
-        start = end = lines.text.end.take(rows)
-    else:
-        field = lines.field(COLUMN, rows)
-        start = field.start
-        end = field.end
-    order = np.argsort(rows, kind="stable")
-    return start.take(order), end.take(order), texts.take(order)
+    lines = np.concatenate([structure.node_line, structure.range_line]).astype(np.intp)
+    texts = np.full(len(lines), (prefix + _NO_EXPRESSION).encode(), object)
+    for word, cell in cells.items():
+        texts[word] = (prefix + cell).encode()
+    return lines, texts
 
 
-def annotated(shard: Shard, found: Occurrences, categories: Column) -> list[Piece]:
-    """The shard's pieces with the column added or filled anew, and every other byte as it was."""
-    start, end, texts = _edits(shard, found, categories)
-    source = shard.buffer.tobytes()
-    columns = tuple(dict.fromkeys([*shard.columns, COLUMN]))
-    pieces = []
-    for piece, at in zip(shard.pieces, shard.piece_offsets.tolist(), strict=False):
-        own = slice(*np.searchsorted(start, [at, at + piece.size + 1]))
-        parts = [b""] * (2 * len(start[own]) + 1)
-        kept = map(slice, [at, *end[own].tolist()], [*start[own].tolist(), at + piece.size])
-        parts[::2] = map(source.__getitem__, kept)
-        parts[1::2] = texts[own].tolist()
-        data = b"".join(parts)
-        pieces.append(piece._replace(columns=columns, size=len(data), data=data))
-    return pieces
+def _refill_column(shard: Shard, cells: dict[int, str]) -> _Splices:
+    lines, texts = _token_cells(shard, cells)
+    field = shard.lines.field(MWE_COLUMN, lines)
+    return _Splices(field.start, field.end, texts)
+
+
+def _add_column(shard: Shard, cells: dict[int, str]) -> _Splices:
+    """A cell at the end of each token line, and the column's name in each `global.columns`."""
+    lines, texts = _token_cells(shard, cells, prefix="\t")
+    comments = where(shard.lines.is_comment)
+    bodies = shard.lines.text.take(comments).without_first(1).stripped()
+    declarations = comments[bodies.starts_with(b"global.columns")]
+    names = np.full(len(declarations), b" PARSEME:MWE", object)
+    line_ends = shard.lines.text.end.take(np.append(lines, declarations))
+    return _Splices(line_ends, line_ends, np.append(texts, names))
+
+
+def _spliced(source: bytes, start: int, end: int, splices: _Splices) -> bytes:
+    """`source[start:end]` with those of the ascending splices made that lie in it or at its end."""
+    first, stop = np.searchsorted(splices.start, [start, end + 1])
+    kept_starts = [start, *splices.end[first:stop].tolist()]
+    kept_ends = [*splices.start[first:stop].tolist(), end]
+    # Kept bytes and new ones alternate. There is a splice for each word, so no Python loop does it.
+    parts = [b""] * (2 * len(kept_starts) - 1)
+    parts[::2] = map(source.__getitem__, map(slice, kept_starts, kept_ends))
+    parts[1::2] = splices.replacement[first:stop].tolist()
+    return b"".join(parts)
 
 
 def declared_once(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """The pieces as parts of one file, of which only the first line names the columns."""
     for number, piece in enumerate(pieces):
         data = piece.data or b""
-        opening = None if piece.offset else _OPENING.match(data)
-        if number and opening:
-            data = data[opening.end() :]
-        elif not number and not opening:
-            mark = BOM * data.startswith(BOM)
-            ending = b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
-            names = " ".join(piece.columns).upper().encode()
-            data = b"%b# global.columns = %b%b%b" % (mark, names, ending, data[len(mark) :])
+        opens_file = piece.offset == 0
+        declaration = _DECLARATION.match(data) if opens_file else None
+        if number == 0 and not declaration:
+            data = _with_declaration(data, piece.columns)
+        elif number > 0 and declaration:
+            data = data[declaration.end() :]
         yield piece._replace(size=len(data), data=data)
+
+
+def _with_declaration(data: bytes, columns: tuple[str, ...]) -> bytes:
+    """The declaration goes after a byte-order mark, and ends as the first line does."""
+    mark = BOM if data.startswith(BOM) else b""
+    first_line, _, _ = data.partition(b"\n")
+    line_end = b"\r\n" if first_line.endswith(b"\r") else b"\n"
+    declaration = f"# global.columns = {' '.join(columns).upper()}".encode()
+    return mark + declaration + line_end + data.removeprefix(mark)

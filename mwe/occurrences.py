@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.models.integer_keys import pair_keys
 from arcwise.treebank.arrays import (
     NO_ROWS,
     Ints,
@@ -20,7 +21,13 @@ from arcwise.treebank.arrays import (
 
 
 class Occurrences(NamedTuple):
-    """`words` has the first occurrence's words in ascending order, then the second's, and so on."""
+    """Sets of words.
+
+    Attributes:
+        label: A number for each occurrence, such as that of its entry.
+        sizes: How many words each has.
+        words: The first occurrence's words in ascending order, then the second's, and so on.
+    """
 
     label: Ints
     sizes: Ints
@@ -30,11 +37,17 @@ class Occurrences(NamedTuple):
     def of_rows(cls, label: Ints, words: Ints) -> "Occurrences":
         """From a row of words for each, in which -1 is padding."""
         ordered = np.sort(words, axis=1)
-        return cls(label, np.count_nonzero(ordered >= 0, axis=1), ordered[ordered >= 0])
+        is_word = ordered >= 0
+        return cls(label, np.count_nonzero(is_word, axis=1), ordered[is_word])
 
     @classmethod
     def stacked(cls, parts: Sequence["Occurrences"]) -> "Occurrences":
-        return cls(*map(np.concatenate, zip([NO_ROWS] * 3, *parts, strict=True)))
+        """The parts one after another. There may be none."""
+        return cls(
+            label=np.concatenate([NO_ROWS, *(part.label for part in parts)]),
+            sizes=np.concatenate([NO_ROWS, *(part.sizes for part in parts)]),
+            words=np.concatenate([NO_ROWS, *(part.words for part in parts)]),
+        )
 
     @property
     def owner(self) -> Ints:
@@ -58,40 +71,64 @@ class Occurrences(NamedTuple):
 
     def take(self, rows: Ints) -> "Occurrences":
         sizes = self.sizes.take(rows)
-        items = spread(offsets(self.sizes).take(rows), sizes)[1]
+        _, items = spread(offsets(self.sizes).take(rows), sizes)
         return Occurrences(self.label.take(rows), sizes, self.words.take(items))
 
     def grouped(self, values: list[str]) -> list[list[str]]:
         """A value for each of `words`, as a list for each occurrence."""
         return [values[start:stop] for start, stop in pairwise(offsets(self.sizes).tolist())]
 
-    def touching(self, other: "Occurrences") -> Mask:
-        return marked(self.owner.compress(np.isin(self.words, other.words)), len(self.label))
+    def overlaps(self, others: "Occurrences") -> Mask:
+        """For each occurrence, whether it shares a word with one of the others."""
+        is_shared = np.isin(self.words, others.words)
+        return marked(self.owner.compress(is_shared), len(self.label))
+
+    def is_among(self, others: "Occurrences") -> Mask:
+        """For each occurrence, whether one of the others has exactly its words."""
+        return np.isin(self.fingerprints, others.fingerprints)
 
     def distinct(self) -> "Occurrences":
         """The first for each set of words."""
-        return self.take(np.sort(np.unique(self.fingerprints, return_index=True)[1]))
+        _, firsts = np.unique(self.fingerprints, return_index=True)
+        return self.take(np.sort(firsts))
 
-    def disjoint(self, *preferences: Ints, by_label: bool = False) -> "Occurrences":
-        """Taken greedily, least preferences first, so that no two (of a label) share a word."""
+    def disjoint(self, *sort_keys: Ints, by_label: bool = False) -> "Occurrences":
+        """Those that are taken greedily, in the order of the keys, so that no two share a word.
+
+        With `by_label`, only occurrences that have the same label exclude each other.
+        """
         # Ties are broken by the words' own places, so that the cuts between shards play no part.
         first = self.first
         shape = self._replace(words=self.words - first.take(self.owner)).fingerprints
-        ranked = self.take(np.lexsort((shape, first, *reversed(preferences))))
+        ranked = self.take(np.lexsort((shape, first, *reversed(sort_keys))))
         owner = ranked.owner
-        claims = ranked.words + (ranked.label.take(owner) << 32 if by_label else 0)
-        places, place = np.unique(claims, return_inverse=True)
-        kept = np.zeros(len(ranked.label), bool)
-        while len(owner):
-            best = np.full(len(places), len(kept))
-            np.minimum.at(best, place, owner)
-            wins = ~marked(owner.compress(best.take(place) != owner), len(kept)).take(owner)
-            kept[owner.compress(wins)] = True
-            is_taken = marked(place.compress(wins), len(places)).take(place)
-            undecided = ~marked(owner.compress(is_taken), len(kept)).take(owner)
-            owner = owner.compress(undecided)
-            place = place.compress(undecided)
-        return ranked.take(where(kept))
+        items = ranked.words
+        if by_label:
+            items = pair_keys(ranked.label.take(owner), items)
+        return ranked.take(where(_greedy_set_packing(owner, items, len(ranked.label))))
 
     def in_text_order(self) -> "Occurrences":
         return self.take(np.lexsort((self.label, self.last, self.first)))
+
+
+def _greedy_set_packing(owner: Ints, items: Ints, set_count: int) -> Mask:
+    """Which sets are kept, if each in turn is kept unless it shares an item with a kept one.
+
+    `owner` has the number of the set that each item is in. A round keeps every set that is the
+    earliest to claim each of its items, and drops those that overlap them.
+    """
+    distinct, item = np.unique(items, return_inverse=True)
+    is_kept = np.zeros(set_count, bool)
+    while len(owner):
+        earliest_owner = np.full(len(distinct), set_count)
+        np.minimum.at(earliest_owner, item, owner)
+        loses_an_item = marked(owner.compress(earliest_owner.take(item) != owner), set_count)
+        wins = ~loses_an_item.take(owner)
+        is_kept[owner.compress(wins)] = True
+
+        is_taken = marked(item.compress(wins), len(distinct))
+        is_decided = marked(owner.compress(is_taken.take(item)), set_count)
+        remains = ~is_decided.take(owner)
+        owner = owner.compress(remains)
+        item = item.compress(remains)
+    return is_kept

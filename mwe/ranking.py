@@ -12,10 +12,10 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key, parse_formula
 from arcwise.logic.language.ruleset import Rules
-from arcwise.mwe.lexicon import escaped
+from arcwise.mwe.entries import escape_word
 from arcwise.query.hits import Hits, Query
 from arcwise.query.tally import Group, tally
-from arcwise.treebank.arrays import Floats
+from arcwise.treebank.arrays import Floats, Mask
 from arcwise.treebank.defaults import RANKING_MEASURES
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.spelling import did_you_mean
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 NEIGHBOURS = "a: !PUNCT & <next> b: !PUNCT"
 # The contingency table has two to the power of this many cells.
 MOST_NAMES = 6
+_DECIMALS = 3
+
+# Some of the places in a tuple of words, ascending.
+_Places = tuple[int, ...]
 
 
 def pattern(formula: str | None, columns: Collection[str], rules: Rules) -> Query:
@@ -69,10 +73,15 @@ def tally_ways(hits: Hits, keys: list[Key]) -> WayCounts:
     ways = checker.all_ways(hits.query.core, hits.nodes, frozenset(hits.query.names))
     each = Hits(hits.query, hits.shard, hits.nodes.take(ways.point))
     each.named = ways.names
-    columns = (each.column(key, checker) for key in keys)
-    tuples = tally([c.mapped([None, *map(escaped, c.vocabulary.values[1:])]) for c in columns])
-    query = hits.query
-    return WayCounts(tuples, not isinstance(query, CheckQuery) or applies_in(query.check, checker))
+    columns = []
+    for key in keys:
+        column = each.column(key, checker)
+        # Words are written as a lexicon has them. The first value is absence, which stays.
+        columns.append(column.mapped([None, *map(escape_word, column.vocabulary.values[1:])]))
+    applies = True
+    if isinstance(hits.query, CheckQuery):
+        applies = applies_in(hits.query.check, checker)
+    return WayCounts(tally(columns), applies)
 
 
 def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int) -> "pl.DataFrame":
@@ -81,6 +90,22 @@ def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int)
 
     if measure not in RANKING_MEASURES:
         raise ArcwiseError(f"unknown measure {measure!r}: use one of {', '.join(RANKING_MEASURES)}")
+    counts = _total_counts(parts)
+    word_columns = [f"word {place}" for place in range(width)]
+    frame = pl.DataFrame(list(counts), dict.fromkeys(word_columns, pl.String), orient="row")
+    frame = frame.with_columns(pl.Series("count", counts.values(), pl.Int64)).drop_nulls()
+    is_shown = frame["count"].to_numpy() >= min_count
+    pmi, llr = _association(_marginals(frame, word_columns, is_shown), width)
+    table = frame.filter(is_shown).select(
+        expression=pl.concat_str(word_columns, separator=" "),
+        count="count",
+        pmi=pl.Series(pmi).round(_DECIMALS),
+        llr=pl.Series(llr).round(_DECIMALS),
+    )
+    return table.sort([measure, "expression"], descending=[True, False])
+
+
+def _total_counts(parts: Iterable[WayCounts]) -> Counter[Group]:
     counts = Counter[Group]()
     applies = False
     for part in parts:
@@ -88,45 +113,51 @@ def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int)
         applies |= part.applies
     if not applies:
         counts.clear()
-    places = [f"word {place}" for place in range(width)]
-    frame = pl.DataFrame(list(counts), dict.fromkeys(places, pl.String), orient="row")
-    frame = frame.with_columns(pl.Series("count", counts.values(), pl.Int64)).drop_nulls()
-    shown = frame["count"].to_numpy() >= min_count
-
-    def sharing(subset: tuple[int, ...]) -> Floats:
-        """For each tuple shown, the count of all those that have its words in these places."""
-        total = pl.col("count").sum().over([places[at] for at in subset] or pl.lit(0))
-        return frame.select(total).to_series().to_numpy()[shown].astype(float)
-
-    subsets = (subset for size in range(width + 1) for subset in combinations(range(width), size))
-    pmi, llr = _association({subset: sharing(subset) for subset in subsets}, width)
-    return (
-        frame.filter(shown)
-        .select(
-            expression=pl.concat_str(places, separator=" "),
-            count="count",
-            pmi=pl.Series(pmi).round(3),
-            llr=pl.Series(llr).round(3),
-        )
-        .sort([measure, "expression"], descending=[True, False])
-    )
+    return counts
 
 
-def _association(shared: dict[tuple[int, ...], Floats], width: int) -> tuple[Floats, Floats]:
-    """PMI in bits, and Dunning's G², negative where the words avoid each other."""
-    total = shared[()]
-    shares = [shared[place,] / total for place in range(width)]
-    pmi = np.log2(shared[tuple(range(width))] / total / np.prod(shares, axis=0))
+def _marginals(
+    frame: "pl.DataFrame", word_columns: list[str], is_shown: Mask
+) -> dict[_Places, Floats]:
+    """For each set of places and each tuple shown, the count of all that have its words there."""
+    import polars as pl
+
+    width = len(word_columns)
+    marginals = {}
+    for size in range(width + 1):
+        for places in combinations(range(width), size):
+            # With no place, a constant puts all the tuples in one group.
+            group = [word_columns[place] for place in places] or pl.lit(0)
+            totals = frame.select(pl.col("count").sum().over(group)).to_series()
+            marginals[places] = totals.to_numpy()[is_shown].astype(float)
+    return marginals
+
+
+def _association(marginals: dict[_Places, Floats], width: int) -> tuple[Floats, Floats]:
+    """PMI in bits, and Dunning's G², negative where the words avoid each other.
+
+    G² is twice the sum of O ln(O/E) over the cells of the contingency table. O is a cell's observed
+    count, and E the count to expect if all places were independent.
+    """
+    total = marginals[()]
+    joint = marginals[tuple(range(width))]
+    shares = [marginals[(place,)] / total for place in range(width)]
+    pmi = np.log2(joint / total / np.prod(shares, axis=0))
     llr = np.zeros_like(total)
-    for cell in shared:
-        # By inclusion and exclusion, the tuples that agree in just these places.
-        observed = sum(
-            (-1) ** (len(more) - len(cell)) * count
-            for more, count in shared.items()
-            if set(cell) <= set(more)
-        )
-        chances = [share if at in cell else 1 - share for at, share in enumerate(shares)]
-        expected = total * np.prod(chances, axis=0)
+    for cell in marginals:
+        observed = _cell_count(cell, marginals)
+        factors = [share if place in cell else 1 - share for place, share in enumerate(shares)]
+        expected = total * np.prod(factors, axis=0)
         ratio = np.divide(observed, expected, out=np.ones_like(total), where=observed > 0)
         llr += 2 * observed * np.log(ratio)
     return pmi, np.where(pmi < 0, -llr, llr)
+
+
+def _cell_count(cell: _Places, marginals: dict[_Places, Floats]) -> Floats:
+    """How many tuples agree in these places and in no other, by inclusion and exclusion."""
+    count = np.zeros_like(marginals[cell])
+    for places, marginal in marginals.items():
+        if set(cell) <= set(places):
+            sign = (-1) ** (len(places) - len(cell))
+            count += sign * marginal
+    return count

@@ -12,7 +12,7 @@ from arcwise.mwe.cupt import declared_once
 from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.learning import LexiconLearner
 from arcwise.mwe.lexicon import Lexicon
-from arcwise.mwe.scoring import Annotated, ExpressionScores
+from arcwise.mwe.scoring import Annotated, ExpressionScores, score_annotation
 from arcwise.mwe.tagging import Tagged, Tagger, listing
 from arcwise.project import FilePath, Project
 from arcwise.query.hits import word_lists
@@ -205,7 +205,7 @@ def score_expressions(
         return Annotated.joined(parts)
 
     other = other_corpus(project, system)
-    return Result(ExpressionScores.of(annotation(project.corpus), annotation(other)), diagnostics)
+    return Result(score_annotation(annotation(project.corpus), annotation(other)), diagnostics)
 
 
 def rank_expressions(
