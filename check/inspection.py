@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from arcwise.check.builtin import corpus_wide, line_syntax, metadata
+from arcwise.check.builtin import column_items, corpus_wide, line_syntax, metadata, spacing
 from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.check.failures import CheckQuery, applies_in, token_lines
 from arcwise.check.finding import word_id
@@ -26,7 +26,9 @@ from arcwise.treebank.column import ABSENT
 from arcwise.treebank.reading.faults import OVER_LIMIT
 from arcwise.treebank.shard import Shard
 
-BUILTINS = line_syntax.CHECKS | metadata.CHECKS | corpus_wide.CHECKS
+BUILTINS = (
+    line_syntax.CHECKS | column_items.CHECKS | metadata.CHECKS | spacing.CHECKS | corpus_wide.CHECKS
+)
 _CONTEXT_CHARACTERS = 150
 
 SCHEMA = pl.Schema(

@@ -1,7 +1,7 @@
 """What a builtin check is given, and what it gives back."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,8 @@ from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import PADDING
 
+Value = TypeVar("Value")
+
 
 class Flagged(NamedTuple):
     """Lines of a shard. With `keys` they are only candidates, for the check's `settle`."""
@@ -21,15 +23,25 @@ class Flagged(NamedTuple):
 
 
 class ShardText:
-    """A shard as lines of text."""
+    """A shard as lines of text. All the checks share it, so that each part is worked out once."""
 
     def __init__(self, checker: Checker) -> None:
         self.checker = checker
         self.shard = checker.shard
         self.graph = checker.graph
         self.structure = checker.shard.structure
-        self._like: dict[str, Ints] = {}
-        self._sole: dict[str, tuple[Ints, pl.Series]] = {}
+        self._comments_like: dict[str, Ints] = {}
+        self._sole_comments: dict[str, tuple[Ints, pl.Series]] = {}
+        self._results: dict[Callable[[ShardText], Any], Any] = {}
+
+    def cached(self, compute: "Callable[[ShardText], Value]") -> Value:
+        """`compute(self)`, worked out only for the first check that asks."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: Value = self._results[compute]
+        return result
+
+    # Lines
 
     @lazy
     def text(self) -> pl.Series:
@@ -40,20 +52,24 @@ class ShardText:
 
     @lazy
     def has_spaces(self) -> Mask:
+        """For each line, whether it has white space other than tabs."""
         return self.text.str.contains(r"[\s--\t]").to_numpy()
 
     @lazy
     def is_real(self) -> Mask:
-        """False for the blank lines put between files."""
-        real = np.ones(len(self.structure.line_offsets) - 1, bool)
-        ends = self.shard.origins.piece_line[1:]
-        real[ends - 1] = False
-        real[ends - 2] = self.shard.line_spans(ends - 2).sizes > 0
-        return real
+        """For each line, whether it is from a file, and not a blank one put between pieces."""
+        # Two line feeds follow each piece. The first ends the piece's last line if nothing else
+        # does, and otherwise makes a blank line. The second always makes one.
+        second = self.shard.origins.piece_line[1:] - 1
+        first = second - 1
+        is_real = np.ones(len(self.structure.line_offsets) - 1, bool)
+        is_real[second] = False
+        is_real[first] = self.shard.line_spans(first).sizes > 0
+        return is_real
 
     @lazy
     def sentence_of_line(self) -> Ints:
-        """-1 outside the sentences that could be read."""
+        """Each line's sentence, or -1 outside the sentences that could be read."""
         structure = self.structure
         sentence = np.full(len(structure.line_offsets), -1)
         sentence[structure.node_line] = self.graph.sentence[:-1]
@@ -63,63 +79,76 @@ class ShardText:
 
     @lazy
     def token_lines(self) -> Ints:
-        return np.sort(
-            np.concatenate([self.structure.node_line, self.structure.range_line])
-        ).astype(np.intp)
+        """The lines of words, empty nodes and multiword tokens, in order."""
+        lines = np.concatenate([self.structure.node_line, self.structure.range_line])
+        return np.sort(lines).astype(np.intp)
 
     @lazy
     def opening(self) -> Ints:
         """Each sentence's first token line, where findings about the sentence go."""
-        owner = self.sentence_of_line.take(self.token_lines)
-        return self.token_lines.take(np.searchsorted(owner, np.arange(self.graph.sentence_count)))
+        sentence = self.sentence_of_line.take(self.token_lines)
+        firsts = np.searchsorted(sentence, np.arange(self.graph.sentence_count))
+        return self.token_lines.take(firsts)
+
+    # Comments
 
     @lazy
     def comments(self) -> pl.Series:
         return self.text.gather(self.structure.comment_line).str.strip_prefix("\ufeff")
 
     def comments_like(self, pattern: str) -> Ints:
-        if pattern not in self._like:
-            self._like[pattern] = where(self.comments.str.contains(f"^{pattern}$").to_numpy())
-        return self._like[pattern]
+        """The places in `comments` of those that match the pattern as a whole."""
+        if pattern not in self._comments_like:
+            matches = self.comments.str.contains(f"^{pattern}$")
+            self._comments_like[pattern] = where(matches.to_numpy())
+        return self._comments_like[pattern]
 
-    def count_in_sentences(self, comments: Ints) -> Ints:
-        return np.bincount(
-            self.structure.comment_sentence.take(comments), minlength=self.graph.sentence_count
-        )
+    def comment_counts(self, pattern: str) -> Ints:
+        """For each sentence, how many of its comments match the pattern."""
+        sentences = self.structure.comment_sentence.take(self.comments_like(pattern))
+        return np.bincount(sentences, minlength=self.graph.sentence_count)
 
     def sole_comments(self, pattern: str) -> tuple[Ints, pl.Series]:
-        """The sentences with just one such comment, and its value."""
-        if pattern not in self._sole:
+        """The sentences with just one comment that matches the pattern, and its value."""
+        if pattern not in self._sole_comments:
             comments = self.comments_like(pattern)
             sentences = self.structure.comment_sentence.take(comments)
-            sole = self.count_in_sentences(comments).take(sentences) == 1
+            is_sole = self.comment_counts(pattern).take(sentences) == 1
             # Every such pattern is `key = value`, and cutting is far cheaper than capturing.
-            values = self.comments.gather(comments[sole]).str.splitn("=", 2).struct[1]
-            self._sole[pattern] = sentences[sole], values.str.strip_chars_start()
-        return self._sole[pattern]
+            halves = self.comments.gather(comments[is_sole]).str.splitn("=", 2)
+            values = halves.struct[1].str.strip_chars_start()
+            self._sole_comments[pattern] = sentences[is_sole], values
+        return self._sole_comments[pattern]
+
+    # Columns
 
     @lazy
     def misc(self) -> Column:
         """MISC for each of `token_lines`."""
-        return self._of_tokens("misc")
+        return self._token_column("misc")
 
     @lazy
     def forms(self) -> Column:
-        return self._of_tokens("form")
+        """FORM for each of `token_lines`."""
+        return self._token_column("form")
 
-    def _of_tokens(self, key: str) -> Column:
+    def _token_column(self, key: str) -> Column:
         if key not in self.shard.columns:
             return Column.absent(len(self.token_lines))
         return Column.of_spans(self.shard.lines.field(key, self.token_lines), blank=None)
 
-    def flag_sentences(self, which: Ints, keys: pl.Series | None = None) -> Flagged:
-        return Flagged(self.opening[which], keys)
+    # Results
+
+    def flag_sentences(self, sentences: Ints, keys: pl.Series | None = None) -> Flagged:
+        return Flagged(self.opening[sentences], keys)
 
     def flag_values(self, key: str, test: Callable[[pl.Series], pl.Series]) -> Flagged:
         """The lines whose column passes a test, which sees each distinct value once."""
-        lines = self.token_lines
-        column = self.misc
-        if key != "misc":
+        # Of the columns with items, multiword tokens have only MISC.
+        if key == "misc":
+            lines = self.token_lines
+            column = self.misc
+        else:
             lines = self.structure.node_line
             column = self.shard.attributes.text(key)
         passes = test(column.vocabulary.series).fill_null(False).to_numpy()
@@ -127,8 +156,14 @@ class ShardText:
 
 
 class Builtin(NamedTuple):
+    """A check that is code. One that turns on the whole corpus has two steps.
+
+    Attributes:
+        find: Gives a shard's findings, or its candidates with a key for each.
+        settle: Given the keys of all the corpus's candidates in order, says which are findings.
+        thin: Given one shard's keys, says which of them `settle` could need.
+    """
+
     find: Callable[[ShardText], Flagged]
-    # Given the keys of all the corpus's candidates in order, says which are findings.
     settle: Callable[[pl.Series], pl.Series] | None = None
-    # Given one shard's keys, says which of them `settle` could need.
     thin: Callable[[pl.Series], pl.Series] | None = None

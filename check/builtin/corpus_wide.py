@@ -7,6 +7,10 @@ from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.logic.language.builder import parse_formula
 from arcwise.logic.language.simplify import simplify
 from arcwise.treebank.arrays import Mask, marked, where
+from arcwise.treebank.reading.structure import ROOT_HEAD
+
+_IN_ENHANCED_GRAPH = "deps=* | empty"
+_ENHANCED_ORPHAN = r"deps~/(.*\|)?[0-9.]+:orphan([:|].*)?/"
 
 
 def _truth(shard_text: ShardText, formula: str) -> Mask:
@@ -17,8 +21,13 @@ def _sentences_with(shard_text: ShardText, nodes: Mask) -> Mask:
     return marked(shard_text.graph.sentence[nodes], shard_text.graph.sentence_count)
 
 
-def _has_graph(shard_text: ShardText) -> Flagged:
-    has_graph = _sentences_with(shard_text, _truth(shard_text, "deps=* | empty"))
+def _has_graph(shard_text: ShardText) -> Mask:
+    return _sentences_with(shard_text, _truth(shard_text, _IN_ENHANCED_GRAPH))
+
+
+def _all_sentences(shard_text: ShardText) -> Flagged:
+    """The key is whether the sentence has an enhanced graph."""
+    has_graph = _has_graph(shard_text)
     return shard_text.flag_sentences(np.arange(len(has_graph)), pl.Series(has_graph))
 
 
@@ -28,41 +37,50 @@ def _first_that_differs(has_graph: pl.Series) -> pl.Series:
 
 def _orphans_and_empty_nodes(shard_text: ShardText) -> Flagged:
     """The key is true for an empty node, and false for an enhanced orphan."""
-    orphans = shard_text.structure.node_line[
-        _truth(shard_text, r"deps~/(.*\|)?[0-9.]+:orphan([:|].*)?/")[:-1]
-    ]
-    empties = shard_text.structure.node_line[shard_text.graph.word_count :]
-    lines = np.concatenate([empties, orphans])
+    node_line = shard_text.structure.node_line
+    empty_nodes = node_line[shard_text.graph.word_count :]
+    orphans = node_line[_truth(shard_text, _ENHANCED_ORPHAN)[: len(node_line)]]
+    lines = np.concatenate([empty_nodes, orphans])
     order = np.argsort(lines, kind="stable")
-    return Flagged(lines.take(order), pl.Series(order < len(empties)))
+    is_empty_node = order < len(empty_nodes)
+    return Flagged(lines.take(order), pl.Series(is_empty_node))
 
 
-def _enhancements(shard_text: ShardText) -> Flagged:
-    """Each sentence with an enhanced graph, and whether that is more than its tree."""
+def _orphans_after_empty_node(is_empty_node: pl.Series) -> pl.Series:
+    return ~is_empty_node & (is_empty_node.cum_sum() > 0)
+
+
+def _first_empty_node_after_orphan(is_empty_node: pl.Series) -> pl.Series:
+    starts_with_orphan = not is_empty_node[0]
+    return is_empty_node & is_empty_node.is_first_distinct() & starts_with_orphan
+
+
+def _sentences_with_graph(shard_text: ShardText) -> Flagged:
+    """The key is whether the sentence's enhanced graph is more than its tree."""
     graph = shard_text.graph
     arcs = shard_text.shard.enhanced
-    head = np.where(graph.is_root, -1, graph.head).take(arcs.node)
-    mirrors = (arcs.head == head) & arcs.labels.shares_value(
-        shard_text.shard.attributes.text("deprel").take(arcs.node)
-    )
-    adds = _sentences_with(
-        shard_text, marked(arcs.node[~mirrors], graph.size) | _truth(shard_text, "empty")
-    )
-    sentences = where(_sentences_with(shard_text, _truth(shard_text, "deps=* | empty")))
-    return shard_text.flag_sentences(sentences, pl.Series(adds[sentences]))
+    basic_head = np.where(graph.is_root, ROOT_HEAD, graph.head).take(arcs.node)
+    basic_relation = shard_text.shard.attributes.text("deprel").take(arcs.node)
+    is_basic = (arcs.head == basic_head) & arcs.labels.shares_value(basic_relation)
+    is_enhanced_node = marked(arcs.node[~is_basic], graph.size) | _truth(shard_text, "empty")
+    is_enhanced = _sentences_with(shard_text, is_enhanced_node)
+    sentences = where(_has_graph(shard_text))
+    return shard_text.flag_sentences(sentences, pl.Series(is_enhanced[sentences]))
+
+
+def _last_if_none_is_enhanced(is_enhanced: pl.Series) -> pl.Series:
+    return is_enhanced.is_last_distinct() & (not is_enhanced.any())
 
 
 CHECKS = {
-    "edeps-only-sometimes": Builtin(_has_graph, _first_that_differs, pl.Series.is_first_distinct),
-    "eorphan-after-empty-node": Builtin(
-        _orphans_and_empty_nodes, lambda empty: ~empty & (empty.cum_sum() > 0)
+    "edeps-only-sometimes": Builtin(
+        _all_sentences, settle=_first_that_differs, thin=pl.Series.is_first_distinct
     ),
+    "eorphan-after-empty-node": Builtin(_orphans_and_empty_nodes, settle=_orphans_after_empty_node),
     "empty-node-after-eorphan": Builtin(
-        _orphans_and_empty_nodes, lambda empty: empty & empty.is_first_distinct() & (not empty[0])
+        _orphans_and_empty_nodes, settle=_first_empty_node_after_orphan
     ),
     "edeps-identical-to-basic-trees": Builtin(
-        _enhancements,
-        lambda adds: adds.is_last_distinct() & (not adds.any()),
-        pl.Series.is_last_distinct,
+        _sentences_with_graph, settle=_last_if_none_is_enhanced, thin=pl.Series.is_last_distinct
     ),
 }

@@ -1,4 +1,4 @@
-"""Checks on the characters of lines and the order of items within a column."""
+"""Checks on the characters of lines: blank lines, line ends, white space and normalisation."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,166 +7,127 @@ import numpy as np
 import polars as pl
 
 from arcwise.check.builtin.base import Builtin, Flagged, ShardText
-from arcwise.treebank.arrays import Mask, marked, where
+from arcwise.treebank.arrays import Ints, Mask, where
 from arcwise.treebank.formats import BOM
 
-_FREE_TEXT = ("form", "lemma", "misc")
-_FEATURE = r"^[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*$"
-_KNOWN_MISC = "SpaceAfter|Lang|Translit|LTranslit|Gloss|LId|LDeriv|Ref"
+_CARRIAGE_RETURN = ord("\r")
+_FREE_TEXT_COLUMNS = ("form", "lemma", "misc")
+
+# Given a column's name and whether a line is a multiword token, says whether its cell is meant.
+_CellFilter = Callable[[str, pl.Expr], pl.Expr]
 
 
-def _blank_lines(shard_text: ShardText) -> Mask:
+def _byte_order_marks(shard_text: ShardText) -> Flagged:
+    return Flagged(where(shard_text.shard.lines.raw.starts_with(BOM)))
+
+
+def _not_nfc(shard_text: ShardText) -> Flagged:
+    # ASCII text is always in NFC.
+    is_beyond_ascii = shard_text.text.str.len_bytes() != shard_text.text.str.len_chars()
+    lines = where(is_beyond_ascii.to_numpy())
+    text = shard_text.text.gather(lines)
+    differs = text.str.normalize("NFC") != text
+    return Flagged(lines[differs.to_numpy()])
+
+
+# Blank lines
+
+
+def _is_blank(shard_text: ShardText) -> Mask:
     return shard_text.shard.lines.is_blank & shard_text.is_real
 
 
 def _needless_blank_lines(shard_text: ShardText) -> Flagged:
+    """Those that follow no token line."""
     lines = shard_text.shard.lines
-    blanks = where(_blank_lines(shard_text))
-    return Flagged(blanks[(lines.is_blank | lines.is_comment)[blanks - 1]])
+    blanks = where(_is_blank(shard_text))
+    is_no_token = lines.is_blank | lines.is_comment
+    return Flagged(blanks[is_no_token[blanks - 1]])
 
 
-def _last_lines(shard_text: ShardText) -> Flagged:
-    """The last line of each piece that has any, and whether the piece has a carriage return."""
-    ends = shard_text.shard.origins.piece_line[1:]
-    offsets = shard_text.shard.piece_offsets
-    filled = where(np.array([piece.size for piece in shard_text.shard.pieces]) > 0)
-    lines = (ends - 3 + shard_text.is_real[ends - 2]).take(filled)
-    has_return = [
-        bool((shard_text.shard.buffer[offsets[p] : offsets[p + 1]] == 13).any()) for p in filled
-    ]
-    keys = pl.DataFrame(
-        {
-            "file": shard_text.shard.origins.files(lines).series(),
-            "has": pl.Series(has_return, dtype=pl.Boolean),
-        }
-    )
-    return Flagged(lines, keys.to_struct())
+def _blank_lines_with_spaces(shard_text: ShardText) -> Flagged:
+    has_characters = (shard_text.text != "").to_numpy()
+    return Flagged(where(_is_blank(shard_text) & has_characters))
+
+
+# The ends of files
+
+
+def _last_lines(shard_text: ShardText) -> tuple[Ints, Ints]:
+    """The pieces that are not empty, and the last line of each."""
+    shard = shard_text.shard
+    pieces = where(np.array([piece.size for piece in shard.pieces]) > 0)
+    # Of the two line feeds that follow a piece, the first may end a real line.
+    first_added = shard.origins.piece_line.take(pieces + 1) - 2
+    return pieces, np.where(shard_text.is_real[first_added], first_added, first_added - 1)
+
+
+def _unended_last_sentences(shard_text: ShardText) -> Flagged:
+    _, lines = _last_lines(shard_text)
+    return Flagged(lines[~shard_text.shard.lines.is_blank[lines]])
+
+
+def _ends_of_pieces(shard_text: ShardText) -> Flagged:
+    """The key is the piece's file, and whether the piece has a carriage return."""
+    shard = shard_text.shard
+    pieces, lines = _last_lines(shard_text)
+    has_return = []
+    for piece in pieces.tolist():
+        data = shard.buffer[shard.piece_offsets[piece] : shard.piece_offsets[piece + 1]]
+        has_return.append(bool((data == _CARRIAGE_RETURN).any()))
+    keys = {
+        "file": shard.origins.files(lines).series(),
+        "has_return": pl.Series(has_return, dtype=pl.Boolean),
+    }
+    return Flagged(lines, pl.DataFrame(keys).to_struct())
 
 
 def _ends_of_files_with_returns(keys: pl.Series) -> pl.Series:
-    ends = pl.col("file").is_last_distinct() & pl.col("has").any().over("file")
-    return keys.struct.unnest().select(ends).to_series()
+    ends_file = pl.col("file").is_last_distinct()
+    file_has_return = pl.col("has_return").any().over("file")
+    return keys.struct.unnest().select(ends_file & file_has_return).to_series()
 
 
-def _unended(shard_text: ShardText) -> Flagged:
-    last = _last_lines(shard_text).lines
-    return Flagged(last[~shard_text.shard.lines.is_blank[last]])
+# White space in cells
 
 
-def _spacing(
-    pattern: str, columns: Callable[[str, pl.Expr], pl.Expr], shard_text: ShardText
-) -> Flagged:
-    """Token lines where the pattern is found in a column. `columns` is told if it is a range."""
-    every = shard_text.shard.lines
-    lines = where(
-        shard_text.has_spaces & ~every.is_comment & (every.tab_count == len(every.columns) - 1)
-    )
-    fields = shard_text.text.gather(lines).str.split("\t").to_frame("field")
+def _white_space(pattern: str, is_meant: _CellFilter, shard_text: ShardText) -> Flagged:
+    """The token lines that have the pattern in one of the cells that are meant."""
+    all_lines = shard_text.shard.lines
+    has_all_cells = all_lines.tab_count == len(all_lines.columns) - 1
+    lines = where(shard_text.has_spaces & ~all_lines.is_comment & has_all_cells)
+    table = shard_text.text.gather(lines).str.split("\t").to_frame("cells")
     is_range = pl.lit(pl.Series(np.isin(lines, shard_text.structure.range_line)))
-    tests = [
-        pl.col("field").list.get(position, null_on_oob=True).str.contains(pattern)
-        & columns(name, is_range)
-        for position, name in enumerate(shard_text.shard.columns)
-    ]
-    return Flagged(
-        lines[fields.select(pl.any_horizontal(tests).fill_null(False)).to_series().to_numpy()]
-    )
+    tests = []
+    for position, column in enumerate(shard_text.shard.columns):
+        cell = pl.col("cells").list.get(position, null_on_oob=True)
+        tests.append(cell.str.contains(pattern) & is_meant(column, is_range))
+    has_pattern = table.select(pl.any_horizontal(tests).fill_null(False)).to_series()
+    return Flagged(lines[has_pattern.to_numpy()])
 
 
-def _closed_column(name: str, _: pl.Expr) -> pl.Expr:
-    return pl.lit(name not in _FREE_TEXT)
+def _is_not_free_text(column: str, is_range: pl.Expr) -> pl.Expr:
+    return pl.lit(column not in _FREE_TEXT_COLUMNS)
 
 
-def _range_text(name: str, is_range: pl.Expr) -> pl.Expr:
-    return is_range & (name in ("form", "lemma"))
+def _is_text_of_range(column: str, is_range: pl.Expr) -> pl.Expr:
+    return is_range & (column in ("form", "lemma"))
 
 
-def _open_column(name: str, is_range: pl.Expr) -> pl.Expr:
-    return ~_closed_column(name, is_range) & ~_range_text(name, is_range)
+def _may_have_spaces(column: str, is_range: pl.Expr) -> pl.Expr:
+    return ~_is_not_free_text(column, is_range) & ~_is_text_of_range(column, is_range)
 
 
-def _not_nfc(shard_text: ShardText) -> Flagged:
-    lines = where((shard_text.text.str.len_bytes() != shard_text.text.str.len_chars()).to_numpy())
-    text = shard_text.text.gather(lines)
-    return Flagged(lines[(text.str.normalize("NFC") != text).to_numpy()])
-
-
-def _any_item(key: str, test: pl.Expr) -> Builtin:
-    """`test` is over the items of one value, so `item.shift()` is the item before."""
-
-    def passes(values: pl.Series) -> pl.Series:
-        lists = values.str.split("|").to_frame("").with_row_index("owner")
-        # Most values of DEPS have one item, which is in order by itself.
-        items = (lists.filter(item.list.len() > 1) if key == "deps" else lists).explode("")
-        owners = items.filter(test).get_column("owner").to_numpy()
-        return pl.Series(marked(owners, len(values)))
-
-    return Builtin(lambda shard_text: shard_text.flag_values(key, passes))
-
-
-item = pl.col("")
-_owner = pl.col("owner")
-_follows = _owner == _owner.shift()
-_name = item.str.extract("^([^=]*)")
-_value = item.str.extract("=(.*)")
-_is_feature = item.str.contains(_FEATURE)
-_members = _value.str.split(",")
-_head = item.str.extract(r"^(\d+)").cast(pl.Int64) * 10**9 + item.str.extract(r"^\d+\.(\d+)").cast(
-    pl.Int64
-).fill_null(0)
-_label = item.str.extract(":(.*)")
-
-
-def _repeats(value: pl.Expr) -> pl.Expr:
-    return ~pl.struct(_owner, value).is_first_distinct() & value.is_not_null()
-
-
-def _descends(value: pl.Expr) -> pl.Expr:
-    return _follows & (value < value.shift())
-
-
-_lower_members = _value.str.to_lowercase().str.split(",")
 CHECKS = {
-    "empty-sentence": Builtin(_needless_blank_lines),
-    "invalid-line": Builtin(
-        lambda shard_text: Flagged(where(shard_text.shard.lines.raw.starts_with(BOM)))
-    ),
-    "pseudo-empty-line": Builtin(
-        lambda shard_text: Flagged(
-            where(_blank_lines(shard_text) & (shard_text.text != "").to_numpy())
-        )
-    ),
-    "missing-empty-line": Builtin(_unended),
-    "non-unix-newline": Builtin(_last_lines, _ends_of_files_with_returns),
+    "invalid-line": Builtin(_byte_order_marks),
     "unicode-normalization": Builtin(_not_nfc),
-    "invalid-whitespace": Builtin(partial(_spacing, r"\s", _closed_column)),
-    "invalid-whitespace-mwt": Builtin(partial(_spacing, r"\s", _range_text)),
-    "leading-whitespace": Builtin(partial(_spacing, r"^\s", _open_column)),
-    "trailing-whitespace": Builtin(partial(_spacing, r"\s$", _open_column)),
-    "repeated-whitespace": Builtin(partial(_spacing, r"\s\s", _open_column)),
-    "unsorted-features": _any_item("feats", _descends(item.str.to_lowercase())),
-    "repeated-feature": _any_item("feats", _repeats(pl.when(_is_feature).then(_name))),
-    "unsorted-feature-values": _any_item(
-        "feats", _is_feature & (_lower_members != _lower_members.list.sort())
-    ),
-    "repeated-feature-value": _any_item(
-        "feats", _is_feature & (_members.list.n_unique() < _members.list.len())
-    ),
-    "unsorted-deps": _any_item("deps", _descends(_head)),
-    "unsorted-deps-2": _any_item(
-        "deps", _descends(_label) & (_head == _head.shift()) & ~_descends(_head).any().over("owner")
-    ),
-    "repeated-deps": _any_item(
-        "deps", _follows & (item == item.shift()) & ~_descends(_head).any().over("owner")
-    ),
-    "empty-misc": _any_item("misc", item == ""),
-    "empty-misc-key": _any_item("misc", item.str.starts_with("=")),
-    "misc-extra-space": _any_item(
-        "misc", item.str.contains(r"^\s|^[^=]*\s(=|$)|^[^=]+=(\s|.*\s$)")
-    ),
-    "misc-attr-typo": _any_item(
-        "misc",
-        _name.str.contains(f"(?i)^({_KNOWN_MISC})$") & ~_name.str.contains(f"^({_KNOWN_MISC})$"),
-    ),
-    "repeated-misc": _any_item("misc", _repeats(item.str.extract(f"^({_KNOWN_MISC})(?:=|$)"))),
+    "empty-sentence": Builtin(_needless_blank_lines),
+    "pseudo-empty-line": Builtin(_blank_lines_with_spaces),
+    "missing-empty-line": Builtin(_unended_last_sentences),
+    "non-unix-newline": Builtin(_ends_of_pieces, settle=_ends_of_files_with_returns),
+    "invalid-whitespace": Builtin(partial(_white_space, r"\s", _is_not_free_text)),
+    "invalid-whitespace-mwt": Builtin(partial(_white_space, r"\s", _is_text_of_range)),
+    "leading-whitespace": Builtin(partial(_white_space, r"^\s", _may_have_spaces)),
+    "trailing-whitespace": Builtin(partial(_white_space, r"\s$", _may_have_spaces)),
+    "repeated-whitespace": Builtin(partial(_white_space, r"\s\s", _may_have_spaces)),
 }
