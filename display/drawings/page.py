@@ -8,16 +8,27 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from arcwise.display.drawings.picture import Card
+from arcwise.display.drawings.picture import Card, Picture
 from arcwise.display.drawings.svg import diagram
 from arcwise.display.tables import Table
 from arcwise.display.text import escape_controls
 
 
 class Chart(NamedTuple):
+    """A bar chart. Each bar is a label and a count, and shows its share of `total` too."""
+
     title: str
     bars: Sequence[tuple[str, int]]
     total: int
+
+
+def _without_controls(value: object) -> object:
+    # Markup is a subclass of str, and has to stay Markup so as not to be escaped again.
+    return escape_controls(value) if type(value) is str else value
+
+
+def _inline_diagram(picture: Picture) -> Markup:
+    return Markup(str(diagram(picture)))
 
 
 @cache
@@ -27,9 +38,9 @@ def _template() -> jinja2.Template:
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: escape_controls(value) if type(value) is str else value,
+        finalize=_without_controls,
     )
-    environment.filters["diagram"] = lambda picture: Markup(str(diagram(picture)))
+    environment.filters["diagram"] = _inline_diagram
     return environment.get_template("page.html")
 
 
@@ -42,7 +53,7 @@ def html_page(
     *,
     whole: bool = True,
 ) -> str:
-    """Unless `whole`, only the content, for a notebook."""
+    """The page as text. Unless `whole`, it is only the content, for a notebook."""
     return _template().render(
         title=title,
         summary=summary,

@@ -9,13 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.display.text import escape_controls
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.arrays import Ints, spread
 from arcwise.treebank.reading.structure import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 
 
 class DrawnWord(NamedTuple):
-    """`mark` is empty for the match, a name for a named word, and otherwise None."""
+    """A word or an empty node.
+
+    Attributes:
+        mark: None unless it stands out. Then its names, which a match need not have.
+    """
 
     id: str
     form: str
@@ -27,22 +31,28 @@ class DrawnWord(NamedTuple):
 
 
 class DrawnArc(NamedTuple):
-    head: int  # a position among the nodes, or ROOT_HEAD
+    """An arc between two positions among a picture's nodes. The head may be ROOT_HEAD."""
+
+    head: int
     dependent: int
     label: str
 
 
 class Picture(NamedTuple):
+    """One sentence. `enhanced` has only the arcs that add to the basic tree."""
+
     sent_id: str
     text: str
     nodes: list[DrawnWord]
     arcs: list[DrawnArc]
-    enhanced: list[DrawnArc]  # those that add to the basic tree
+    enhanced: list[DrawnArc]
 
     @property
     def is_right_to_left(self) -> bool:
-        kinds = Counter(map(unicodedata.bidirectional, "".join(node.form for node in self.nodes)))
-        return kinds["R"] + kinds["AL"] > kinds["L"]
+        """Whether more letters are of Unicode's right-to-left classes than of the other."""
+        letters = "".join(node.form for node in self.nodes)
+        classes = Counter(map(unicodedata.bidirectional, letters))
+        return classes["R"] + classes["AL"] > classes["L"]
 
 
 class Card(NamedTuple):
@@ -60,102 +70,125 @@ def pictures(
     named: Mapping[str, Ints] | None = None,
     enhanced: bool = False,
 ) -> Iterator[Picture]:
-    """Empty nodes show with the enhanced arcs, or when marked. All text is made `visible`."""
-    graph = shard.graph
-    text = shard.attributes.text
-    every, start, stop = graph.all_nodes
-    assert every is not None
-    columns = [text(key) for key in ("id", "form", "lemma", "upos", "feats", "deprel")]
-    ids = shard.attributes.sentence_ids.take(sentences).texts()
+    """A picture of each of these sentences, with control characters escaped.
+
+    Args:
+        shard: Where the sentences are.
+        sentences: Their numbers. One may be given several times.
+        matches: For each sentence, the node to mark as the match.
+        named: For each name, the node to mark with it in each sentence.
+        enhanced: Whether to draw enhanced arcs and empty nodes. A marked node is always drawn.
+    """
+    sent_ids = shard.attributes.sentence_ids.take(sentences).texts()
     texts = shard.attributes.of_sentences("text").take(sentences).optional_texts()
-    for index, first in enumerate(graph.sentence_start.take(sentences).tolist()):
-        match = -1 if matches is None else int(matches[index])
-        names: dict[int, list[str]] = {match: []}
-        for name, words in (named or {}).items():
-            names.setdefault(int(words[index]), []).append(name)
-        rows = [
-            row
-            for row in every[start[first] : stop[first]].tolist()
-            if enhanced or row < graph.word_count or row in names
-        ]
-        rows.sort(key=graph.position.__getitem__)
-        place = {row: position for position, row in enumerate(rows)} | {ROOT_HEAD: ROOT_HEAD}
-        *cells, labels = (
-            [*map(escape_controls, column.take(np.array(rows)).texts())] for column in columns
-        )
-        marks = (",".join(names[row]) if row in names else None for row in rows)
-        heads = np.where(graph.is_root[rows], ROOT_HEAD, graph.head[rows]).tolist()
-        arcs = [
-            DrawnArc(place[head], position, labels[position])
-            for position, head in enumerate(heads)
-            if head in place
-        ]
-        extra = _enhanced_arcs(shard, rows, place) if enhanced else []
-        nodes = [
-            DrawnWord._make(node)
-            for node in zip(*cells, marks, (row == match for row in rows), strict=True)
-        ]
+    for index, sentence in enumerate(sentences.tolist()):
+        match = None if matches is None else int(matches[index])
+        marks = _marks(match, {name: int(rows[index]) for name, rows in (named or {}).items()})
+        rows = _node_rows(shard, sentence)
+        if not enhanced:
+            rows = [row for row in rows if row < shard.graph.word_count or row in marks]
+        position_of = {row: position for position, row in enumerate(rows)}
+        position_of[ROOT_HEAD] = ROOT_HEAD
+
+        nodes = _drawn_words(shard, rows, marks, match)
+        arcs = _basic_arcs(shard, rows, position_of)
+        added_arcs = []
+        if enhanced:
+            all_enhanced = _enhanced_arcs(shard, rows, position_of)
+            added_arcs = [arc for arc in all_enhanced if arc not in arcs]
+        text = texts[index] or " ".join(node.form for node in nodes)
         yield Picture(
-            escape_controls(ids[index]),
-            escape_controls(texts[index] or " ".join(cells[1])),
-            nodes,
-            arcs,
-            [arc for arc in extra if arc not in arcs],
+            escape_controls(sent_ids[index]), escape_controls(text), nodes, arcs, added_arcs
         )
 
 
-def _enhanced_arcs(shard: Shard, rows: list[int], place: dict[int, int]) -> list[DrawnArc]:
-    arcs = shard.enhanced
-    chosen = np.concatenate(
-        [np.arange(*np.searchsorted(arcs.node, [row, row + 1])) for row in rows]
-    )
-    ends = zip(
-        arcs.head[chosen].tolist(),
-        arcs.node[chosen].tolist(),
-        arcs.labels.take(chosen).texts(),
-        strict=True,
-    )
+def _marks(match: int | None, named: Mapping[str, int]) -> dict[int, str]:
+    """The `mark` of each node that stands out, by its row."""
+    names: dict[int, list[str]] = {}
+    if match is not None:
+        names[match] = []
+    for name, row in named.items():
+        names.setdefault(row, []).append(name)
+    return {row: ",".join(own) for row, own in names.items()}
+
+
+def _node_rows(shard: Shard, sentence: int) -> list[int]:
+    """A sentence's words and empty nodes, in the order of their lines."""
+    graph = shard.graph
+    nodes, start, stop = graph.all_nodes
+    assert nodes is not None
+    first_word = graph.sentence_start[sentence]
+    rows = nodes[start[first_word] : stop[first_word]].tolist()
+    return sorted(rows, key=graph.position.__getitem__)
+
+
+def _cells(shard: Shard, key: str, rows: list[int]) -> list[str]:
+    values = shard.attributes.text(key).take(np.array(rows)).texts()
+    return [escape_controls(value) for value in values]
+
+
+def _drawn_words(
+    shard: Shard, rows: list[int], marks: dict[int, str], match: int | None
+) -> list[DrawnWord]:
+    columns = [_cells(shard, key, rows) for key in ("id", "form", "lemma", "upos", "feats")]
     return [
-        DrawnArc(place[head], place[node], escape_controls(label)) for head, node, label in ends
+        DrawnWord(node_id, form, lemma, upos, feats, marks.get(row), is_match=row == match)
+        for row, node_id, form, lemma, upos, feats in zip(rows, *columns, strict=True)
     ]
 
 
-def levels(spans: Sequence[tuple[int, int]]) -> list[int]:
-    """A height from 1 for each span, above every shorter span that it overlaps."""
-    skyline = np.zeros(2 * max((right for _, right in spans), default=0) + 2, int)
-    heights = [0] * len(spans)
-    for index in sorted(range(len(spans)), key=lambda i: spans[i][1] - spans[i][0]):
-        left, right = spans[index]
-        # Even places are words and odd ones the gaps, so two arcs may meet at a word.
-        covered = (
-            slice(2 * left + 1, 2 * right)
-            if left < right
-            else slice(max(0, 2 * left - 1), 2 * left + 2)
-        )
-        heights[index] = skyline[covered] = skyline[covered].max() + 1
-    return [int(height) for height in heights]
+def _basic_arcs(shard: Shard, rows: list[int], position_of: dict[int, int]) -> list[DrawnArc]:
+    graph = shard.graph
+    heads = np.where(graph.is_root[rows], ROOT_HEAD, graph.head[rows]).tolist()
+    labels = _cells(shard, "deprel", rows)
+    return [
+        DrawnArc(position_of[head], position, labels[position])
+        for position, head in enumerate(heads)
+        if head in position_of
+    ]
+
+
+def _enhanced_arcs(shard: Shard, rows: list[int], position_of: dict[int, int]) -> list[DrawnArc]:
+    arcs = shard.enhanced
+    # Arcs are stored in the order of their dependents.
+    start = np.searchsorted(arcs.node, rows, side="left")
+    stop = np.searchsorted(arcs.node, rows, side="right")
+    positions, chosen = spread(start, stop - start)
+    heads = arcs.head[chosen].tolist()
+    labels = arcs.labels.take(chosen).texts()
+    return [
+        DrawnArc(position_of[head], position, escape_controls(label))
+        for head, position, label in zip(heads, positions.tolist(), labels, strict=True)
+    ]
 
 
 def contrasted(picture: Picture, other: Picture) -> Picture:
     """The picture with the words marked that the other lacks, or has with other annotation."""
-
-    def described(of: Picture) -> list[tuple[object, ...]]:
-        arcs = {
-            d: (
-                label,
-                "" if h == ROOT_HEAD else of.nodes[h].form,
-                h - d if len(picture.nodes) == len(other.nodes) else 0,
-            )
-            for h, d, label in of.arcs
-        }
-        return [(*node[1:5], arcs.get(position)) for position, node in enumerate(of.nodes)]
-
-    blocks = SequenceMatcher(
-        None, described(picture), described(other), autojunk=False
-    ).get_matching_blocks()
-    same = {start + step for start, _, size in blocks for step in range(size)}
+    # Once words are added or removed, the distance to a head may change though the head does not.
+    with_distances = len(picture.nodes) == len(other.nodes)
+    matcher = SequenceMatcher(
+        a=_annotations(picture, with_distances),
+        b=_annotations(other, with_distances),
+        autojunk=False,
+    )
+    unchanged = set[int]()
+    for block in matcher.get_matching_blocks():
+        unchanged.update(range(block.a, block.a + block.size))
     nodes = [
-        node if i in same else node._replace(mark="", is_match=True)
-        for i, node in enumerate(picture.nodes)
+        node if position in unchanged else node._replace(mark="", is_match=True)
+        for position, node in enumerate(picture.nodes)
     ]
     return picture._replace(nodes=nodes)
+
+
+def _annotations(picture: Picture, with_distances: bool) -> list[tuple[object, ...]]:
+    """For each node, what has to be equal for it to count as unchanged."""
+    arc_of = {}
+    for arc in picture.arcs:
+        head_form = "" if arc.head == ROOT_HEAD else picture.nodes[arc.head].form
+        distance = arc.head - arc.dependent if with_distances else 0
+        arc_of[arc.dependent] = arc.label, head_form, distance
+    return [
+        (node.form, node.lemma, node.upos, node.feats, arc_of.get(position))
+        for position, node in enumerate(picture.nodes)
+    ]

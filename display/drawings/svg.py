@@ -1,31 +1,62 @@
-"""Arc diagrams as SVG. Styles are attributes, so a diagram looks the same wherever it is put."""
+"""Arc diagrams as SVG. Styles are attributes, so a diagram looks the same wherever it is put.
+
+Lengths are in pixels, and y grows downwards. Basic arcs stand above the words, and enhanced ones
+hang below them.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import accumulate
 from typing import NamedTuple
 
-from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture, levels
+import numpy as np
+
+from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture
 from arcwise.display.text import width
 from arcwise.treebank.reading.structure import ROOT_HEAD
 
-_WORD, _SMALL = 15, 11  # font sizes
-_CELL = (
-    0.66  # of the font size: a little more than a monospace cell, for scripts that lack such fonts
-)
-_STEP = 20
+_FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
+_FORM_SIZE = 15
+_SMALL_SIZE = 11
+# As a share of the font size, this is a little over a monospace cell, since some scripts lack
+# such fonts.
+_CELL_WIDTH = 0.66
+# Marks that take no cell in a terminal may take room in other fonts.
+_LEAST_CELLS_PER_CHARACTER = 0.9
+
 _MARGIN = 12
-_FOOT = 7
+_WORD_GAP = 12
+_LEVEL_HEIGHT = 20
+# An arc leaves its head this far off centre, clear of the arrow that comes in there.
+_FOOT_OFFSET = 7
+_CORNER_RADIUS = 6
+_ARROW_LENGTH = 6
+_ARROW_WIDTH = 6
+# A label's baseline is this far below its arc, which centres the label on it.
+_LABEL_DROP = 4
+# These are measured down from the feet of the basic arcs.
+_FORM_BASELINE = 18
+_TAG_BASELINE = 34
+_NAME_BASELINE = 48
+_WORDS_HEIGHT = 42
+_WORDS_HEIGHT_WITH_NAMES = 56
+
 _INK = "#1f2328"
 _GREY = "#59636e"
 _MATCH = "#c4281c"
 _NAMED = "#0757ba"
 _ENHANCED = "#1a7f37"
-_FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
+_BOLD = ' font-weight="bold"'
+# A white outline hides the lines that pass behind a label.
+_HALO = ' stroke="#fff" stroke-width="5" stroke-linejoin="round" paint-order="stroke"'
+
+_UP = -1
+_DOWN = 1
 
 
 class Diagram(NamedTuple):
+    """SVG elements, and the size that they take. `str()` gives a whole image."""
+
     width: int
     height: int
     body: str
@@ -39,122 +70,185 @@ class Diagram(NamedTuple):
 
 
 def one_below_another(diagrams: Iterable[Diagram]) -> Diagram:
-    parts = list(diagrams)
-    tops = [0, *accumulate(part.height for part in parts)]
-    body = "".join(
-        f'<g transform="translate(0 {top})">{part.body}</g>'
-        for part, top in zip(parts, tops, strict=False)
-    )
-    return Diagram(max((part.width for part in parts), default=0), tops[-1], body)
+    groups = []
+    widest = 0
+    top = 0
+    for part in diagrams:
+        groups.append(f'<g transform="translate(0 {top})">{part.body}</g>')
+        widest = max(widest, part.width)
+        top += part.height
+    return Diagram(widest, top, "".join(groups))
 
 
 def diagram(picture: Picture) -> Diagram:
-    centres, total = _centres(picture)
+    """The sentence as a row of words with its arcs, in the direction of its script."""
+    centres, total_width = _centres(picture)
     if picture.is_right_to_left:
-        centres = [total - x for x in centres]
-    above = _heights(picture.arcs)
-    below = _heights(picture.enhanced)
-    base = _MARGIN + _STEP * max(above, default=0)
+        centres = [total_width - x for x in centres]
+    levels_above = _levels(picture.arcs)
+    levels_below = _levels(picture.enhanced)
+    top = _MARGIN + _LEVEL_HEIGHT * max(levels_above, default=0)
     has_names = any(node.mark for node in picture.nodes)
-    floor = base + 42 + 14 * has_names
+    bottom = top + (_WORDS_HEIGHT_WITH_NAMES if has_names else _WORDS_HEIGHT)
+    total_height = bottom
+    if levels_below:
+        total_height += _LEVEL_HEIGHT * max(levels_below) + _MARGIN
+
+    colours_above = [_mark_colour(picture.nodes[arc.dependent]) or _GREY for arc in picture.arcs]
+    colours_below = [_ENHANCED] * len(picture.enhanced)
     parts = [
-        *_arcs(picture, picture.arcs, above, centres, base, -1),
-        *_arcs(picture, picture.enhanced, below, centres, floor, 1),
+        *_Side(centres, top, _UP).draw(picture.arcs, levels_above, colours_above),
+        *_Side(centres, bottom, _DOWN).draw(picture.enhanced, levels_below, colours_below),
     ]
     for node, x in zip(picture.nodes, centres, strict=True):
-        colour = _colour(node) or (_INK if node.id.isdigit() else _GREY)
-        bold = ' font-weight="bold"' * (node.mark is not None)
-        parts += [
-            f"<g><title>{_escaped(f'{node.id} {node.lemma} {node.feats}')}</title>",
-            _text(x, base + 18, node.form, _WORD, colour, bold),
-            _text(x, base + 34, node.upos, _SMALL, _GREY),
-            _text(x, base + 48, node.mark, _SMALL, colour, bold) if node.mark else "",
-            "</g>",
-        ]
-    return Diagram(
-        total, floor + _STEP * max(below, default=0) + _MARGIN * bool(below), "".join(parts)
+        parts += _word(node, x, top)
+    return Diagram(total_width, total_height, "".join(parts))
+
+
+# Layout
+
+
+def _text_width(text: str, font_size: int) -> int:
+    cells = max(width(text), len(text) * _LEAST_CELLS_PER_CHARACTER)
+    return round(cells * font_size * _CELL_WIDTH)
+
+
+def _word_width(node: DrawnWord) -> int:
+    return _WORD_GAP + max(
+        _text_width(node.form, _FORM_SIZE),
+        _text_width(node.upos, _SMALL_SIZE),
+        _text_width(node.mark or "", _SMALL_SIZE),
     )
-
-
-def _colour(node: DrawnWord) -> str | None:
-    return None if node.mark is None else _MATCH if node.is_match else _NAMED
-
-
-def _room(text: str, size: int) -> int:
-    return round(max(width(text), len(text) * 0.9) * size * _CELL)
 
 
 def _centres(picture: Picture) -> tuple[list[int], int]:
-    """Words stand far enough apart for their own text and for the labels between them."""
-    rooms = [
-        max(_room(n.form, _WORD), _room(n.upos, _SMALL), _room(n.mark or "", _SMALL)) + 12
-        for n in picture.nodes
-    ]
-    ending: list[list[tuple[int, int]]] = [[] for _ in rooms]
+    """Each word's x, and the whole width. Words leave room for their text and the arcs' labels."""
+    widths = [_word_width(node) for node in picture.nodes]
+    # For each word, this has the left end and least width of each arc whose right end it is.
+    arcs_ending: list[list[tuple[int, int]]] = [[] for _ in widths]
     for arc in (*picture.arcs, *picture.enhanced):
-        room = _room(arc.label, _SMALL) + 3 * _FOOT
+        least_width = _text_width(arc.label, _SMALL_SIZE) + 3 * _FOOT_OFFSET
         if arc.head in (ROOT_HEAD, arc.dependent):
-            rooms[arc.dependent] = max(rooms[arc.dependent], room)
+            widths[arc.dependent] = max(widths[arc.dependent], least_width)
         else:
-            ending[max(arc[:2])].append((min(arc[:2]), room))
+            left, right = _span(arc)
+            arcs_ending[right].append((left, least_width))
+
     centres: list[int] = []
-    for position, room in enumerate(rooms):
-        beside = centres[-1] + rooms[position - 1] // 2 if centres else _MARGIN
-        centres.append(
-            max(
-                [beside + room // 2, *(centres[left] + needed for left, needed in ending[position])]
-            )
-        )
-    return centres, centres[-1] + rooms[-1] // 2 + _MARGIN
+    edge = _MARGIN
+    for word_width, arcs in zip(widths, arcs_ending, strict=True):
+        centre = edge + word_width // 2
+        for left, least_width in arcs:
+            centre = max(centre, centres[left] + least_width)
+        centres.append(centre)
+        edge = centre + word_width // 2
+    return centres, edge + _MARGIN
 
 
-def _heights(arcs: list[DrawnArc]) -> list[int]:
-    """Root arcs, each on its own word, rise above all the rest."""
-    spans = [(min(arc[:2]), max(arc[:2])) for arc in arcs if arc.head != ROOT_HEAD]
-    heights = levels(spans)
-    rest = iter(heights)
-    top = max(heights, default=0) + 1
-    return [top if arc.head == ROOT_HEAD else next(rest) for arc in arcs]
+def _span(arc: DrawnArc) -> tuple[int, int]:
+    return min(arc.head, arc.dependent), max(arc.head, arc.dependent)
 
 
-def _arcs(
-    picture: Picture,
-    arcs: list[DrawnArc],
-    heights: list[int],
-    centres: list[int],
-    base: int,
-    down: int,
-) -> Iterator[str]:
-    labels = []
-    for arc, height in zip(arcs, heights, strict=True):
-        end = centres[arc.dependent]
-        y = base + down * height * _STEP
-        colour = _ENHANCED if down > 0 else _colour(picture.nodes[arc.dependent]) or _GREY
-        if arc.head == ROOT_HEAD:
-            start = end
-            path = f"M{end} {y}V{base}"
+def _levels(arcs: list[DrawnArc]) -> list[int]:
+    """A level from 1 for each arc, above each shorter one that it overlaps. Roots top them all."""
+    spans = {number: _span(arc) for number, arc in enumerate(arcs) if arc.head != ROOT_HEAD}
+    lengths = {number: right - left for number, (left, right) in spans.items()}
+    last_word = max((right for _, right in spans.values()), default=0)
+    # Even places are words and odd ones the gaps, so two arcs may meet at a word.
+    skyline = np.zeros(2 * last_word + 2, int)
+    levels = {}
+    for number in sorted(spans, key=lengths.__getitem__):
+        left, right = spans[number]
+        if left < right:
+            covered = slice(2 * left + 1, 2 * right)
         else:
-            way = 1 if end > centres[arc.head] else -1
-            start = centres[arc.head] + way * _FOOT - (arc.head == arc.dependent) * _FOOT
-            bend = f"V{y - 6 * down}q0 {6 * down} {6 * way} {6 * down}"
-            path = f"M{start} {base}{bend}H{end - 6 * way}q{6 * way} 0 {6 * way} {-6 * down}V{base}"
-            if arc.head == arc.dependent:
-                path = f"M{start} {base}V{y}H{end}V{base}"
-        yield (
-            f'<path d="{path}" fill="none" stroke="{colour}"/><path '
-            f'd="M{end} {base}l-3 {6 * down}h6z" fill="{colour}"/>'
-        )
-        halo = ' stroke="#fff" stroke-width="5" stroke-linejoin="round" paint-order="stroke"'
-        labels.append(_text((start + end) // 2, y + 4, arc.label, _SMALL, colour, halo))
-    yield from labels
+            # A loop takes its word, and the gap on either side.
+            covered = slice(max(0, 2 * left - 1), 2 * left + 2)
+        levels[number] = int(skyline[covered].max()) + 1
+        skyline[covered] = levels[number]
+    root_level = max(levels.values(), default=0) + 1
+    return [levels.get(number, root_level) for number in range(len(arcs))]
+
+
+# Elements
+
+
+class _Side(NamedTuple):
+    """The room above or below the words.
+
+    Attributes:
+        centres: Each word's x.
+        base: The y of the arcs' feet.
+        outwards: The sign of a step in y away from the words.
+    """
+
+    centres: list[int]
+    base: int
+    outwards: int
+
+    def draw(self, arcs: list[DrawnArc], levels: list[int], colours: list[str]) -> list[str]:
+        """The arcs' elements. Labels come last, so that no line crosses one."""
+        lines = []
+        labels = []
+        for arc, level, colour in zip(arcs, levels, colours, strict=True):
+            end = self.centres[arc.dependent]
+            y = self.base + self.outwards * level * _LEVEL_HEIGHT
+            start, path = self._line(arc, y)
+            lines.append(f'<path d="{path}" fill="none" stroke="{colour}"/>')
+            lines.append(f'<path d="{self._arrow_head(end)}" fill="{colour}"/>')
+            middle = (start + end) // 2
+            labels.append(_text(middle, y + _LABEL_DROP, arc.label, _SMALL_SIZE, colour, _HALO))
+        return lines + labels
+
+    def _line(self, arc: DrawnArc, y: int) -> tuple[int, str]:
+        """The x at which an arc starts, and its path, which reaches out to y."""
+        base = self.base
+        end = self.centres[arc.dependent]
+        if arc.head == ROOT_HEAD:
+            return end, f"M{end} {y}V{base}"
+        if arc.head == arc.dependent:
+            start = end - 2 * _FOOT_OFFSET
+            return start, f"M{start} {base}V{y}H{end}V{base}"
+        direction = 1 if end > self.centres[arc.head] else -1
+        start = self.centres[arc.head] + direction * _FOOT_OFFSET
+        dx = direction * _CORNER_RADIUS
+        dy = self.outwards * _CORNER_RADIUS
+        out_and_turn = f"V{y - dy}q0 {dy} {dx} {dy}"
+        across_and_turn = f"H{end - dx}q{dx} 0 {dx} {-dy}"
+        return start, f"M{start} {base}{out_and_turn}{across_and_turn}V{base}"
+
+    def _arrow_head(self, x: int) -> str:
+        dy = self.outwards * _ARROW_LENGTH
+        return f"M{x} {self.base}l{-_ARROW_WIDTH // 2} {dy}h{_ARROW_WIDTH}z"
+
+
+def _word(node: DrawnWord, x: int, top: int) -> Iterator[str]:
+    """A word's form, tag and name, with its ID, lemma and features as a tooltip."""
+    is_empty_node = not node.id.isdigit()
+    colour = _mark_colour(node) or (_GREY if is_empty_node else _INK)
+    weight = "" if node.mark is None else _BOLD
+    tooltip = _escaped(f"{node.id} {node.lemma} {node.feats}")
+    yield f"<g><title>{tooltip}</title>"
+    yield _text(x, top + _FORM_BASELINE, node.form, _FORM_SIZE, colour, weight)
+    yield _text(x, top + _TAG_BASELINE, node.upos, _SMALL_SIZE, _GREY)
+    if node.mark:
+        yield _text(x, top + _NAME_BASELINE, node.mark, _SMALL_SIZE, colour, weight)
+    yield "</g>"
+
+
+def _mark_colour(node: DrawnWord) -> str | None:
+    if node.mark is None:
+        return None
+    return _MATCH if node.is_match else _NAMED
+
+
+def _text(x: int, y: int, text: str, size: int, colour: str, attributes: str = "") -> str:
+    return (
+        f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" '
+        f'unicode-bidi="plaintext"{attributes}>{_escaped(text)}</text>'
+    )
 
 
 def _escaped(text: str) -> str:
+    # XML forbids these two characters even as references.
     return escape(re.sub("[\ufffe\uffff]", "\ufffd", text))
-
-
-def _text(x: int, y: int, text: str, size: int, colour: str, more: str = "") -> str:
-    return (
-        f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" '
-        f'unicode-bidi="plaintext"{more}>{_escaped(text)}</text>'
-    )

@@ -9,83 +9,135 @@ from arcwise.display.drawings.picture import DrawnWord, Picture
 from arcwise.display.text import paint, width
 from arcwise.treebank.reading.structure import ROOT_HEAD
 
+# A cell has a bit for each side that a line leaves it by, and those bits index the characters.
 _UP = 1
 _DOWN = 2
 _LEFT = 4
 _RIGHT = 8
-_LINES = " │││─╯╮┤─╰╭├─┴┬┼"
-_CELL = 3
+_BOX_CHARACTERS = " │││─╯╮┤─╰╭├─┴┬┼"
+_COLUMNS_PER_LEVEL = 3
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
-    """Each head has one upright, left of its dependents'. A line that crosses one has a gap."""
-    count = len(picture.nodes)
-    head = {arc.dependent: arc.head for arc in picture.arcs}
-    below = defaultdict[int, list[int]](list)
-    for arc in picture.arcs:
-        below[arc.head].append(arc.dependent)
-    level = _uprights(head, below, count)
-    edge = _CELL * max([1, *level.values()]) + 1
-    column = {word: edge - _CELL * height for word, height in level.items()} | {ROOT_HEAD: 0}
-    grid = np.zeros((count, edge), np.uint8)
-    for word in level:
-        top = min(word, *below[word])
-        bottom = max(word, *below[word])
-        grid[top:bottom, column[word]] |= _DOWN
-        grid[top + 1 : bottom + 1, column[word]] |= _UP
-
+    """For each word: the arcs, then its ID, form, tag, relation and enhanced arcs."""
+    branches = _Branches(picture)
     relations = {arc.dependent: arc.label for arc in picture.arcs}
-    forms = [_marked(node) for node in picture.nodes]
-    rooms = [
-        max(map(width, cells))
-        for cells in ([n.id for n in picture.nodes], forms, [n.upos for n in picture.nodes])
-    ]
-    direction = "\u200e" * picture.is_right_to_left
+    forms = [_marked_form(node) for node in picture.nodes]
+    id_width = max(width(node.id) for node in picture.nodes)
+    form_width = max(width(form) for form in forms)
+    tag_width = max(width(node.upos) for node in picture.nodes)
+    # The mark keeps a right-to-left form from drawing the columns after it along.
+    direction_mark = _LEFT_TO_RIGHT_MARK if picture.is_right_to_left else ""
     for word, node in enumerate(picture.nodes):
-        joints = [column[owner] for owner in (head.get(word), word) if owner in column]
-        row = grid[word].tolist()
-        start = min(joints, default=edge)
-        cells = [_LINES[bits] for bits in row[:start]] + [
-            "│" if bits else "─" for bits in row[start:]
-        ]
-        for x in joints:
-            cells[x] = _LINES[row[x] | _RIGHT | _LEFT * (x > start)]
-        if word in head:
-            # The arrow points at the word's own upright, or at the word if it has none further in.
-            own = column.get(word, 0)
-            cells[own - 1 if own > column[head[word]] else edge - 1] = "▸"
-        extra = [
-            f"{arc.label}←{0 if arc.head == ROOT_HEAD else picture.nodes[arc.head].id}"
-            for arc in picture.enhanced
-            if arc.dependent == word
-        ]
         style = "red" if node.is_match else "cyan"
         form = paint(forms[word], style, colour and node.mark is not None)
-        # The mark keeps a right-to-left form from drawing the columns after it along.
-        form += direction + " " * (rooms[1] - width(forms[word]))
-        tail = "  ".join(
-            [node.upos.ljust(rooms[2]), paint(relations.get(word, "_"), "green", colour), *extra]
-        )
-        yield f"{paint(''.join(cells), 'dim', colour)} {node.id.rjust(rooms[0])} {form}  {tail}"
+        padding = " " * (form_width - width(forms[word]))
+        cells = [
+            form + direction_mark + padding,
+            node.upos.ljust(tag_width),
+            paint(relations.get(word, "_"), "green", colour),
+            *_enhanced_arcs(picture, word),
+        ]
+        arcs = paint(branches.row(word), "dim", colour)
+        yield f"{arcs} {node.id.rjust(id_width)} {'  '.join(cells)}"
 
 
-def _marked(node: DrawnWord) -> str:
+def _marked_form(node: DrawnWord) -> str:
     named = f"{node.mark}: {node.form}" if node.mark else node.form
-    return f"[[{named}]]" if node.is_match else f"[{named}]" if node.mark else named
+    if node.is_match:
+        return f"[[{named}]]"
+    if node.mark:
+        return f"[{named}]"
+    return named
 
 
-def _uprights(head: dict[int, int], below: dict[int, list[int]], count: int) -> dict[int, int]:
-    """How far from the words each head's upright stands. Dependents come first; cycles last."""
-    waiting = {word: len(below.get(word, ())) for word in range(count)}
-    order = [word for word, dependents in waiting.items() if not dependents]
+def _enhanced_arcs(picture: Picture, word: int) -> Iterator[str]:
+    for arc in picture.enhanced:
+        if arc.dependent == word:
+            head_id = "0" if arc.head == ROOT_HEAD else picture.nodes[arc.head].id
+            yield f"{arc.label}←{head_id}"
+
+
+class _Branches:
+    """The arcs in box-drawing characters.
+
+    Each head has one vertical line, to the left of its dependents' own. A horizontal line runs
+    from there to each dependent, and has a gap where it crosses another vertical.
+    """
+
+    def __init__(self, picture: Picture) -> None:
+        word_count = len(picture.nodes)
+        self._head = {arc.dependent: arc.head for arc in picture.arcs}
+        dependents = defaultdict[int, list[int]](list)
+        for arc in picture.arcs:
+            dependents[arc.head].append(arc.dependent)
+        # This has the first and last row of each head's vertical, the innermost heads first.
+        extents = {
+            word: (min(word, *dependents[word]), max(word, *dependents[word]))
+            for word in _bottom_up(self._head, word_count)
+            if word in dependents
+        }
+        levels = _levels(extents, word_count)
+
+        self._width = _COLUMNS_PER_LEVEL * max(levels.values(), default=1) + 1
+        self._column = {ROOT_HEAD: 0}
+        self._verticals = np.zeros((word_count, self._width), np.uint8)
+        for word, (top, bottom) in extents.items():
+            column = self._width - _COLUMNS_PER_LEVEL * levels[word]
+            self._column[word] = column
+            self._verticals[top:bottom, column] |= _DOWN
+            self._verticals[top + 1 : bottom + 1, column] |= _UP
+
+    def row(self, word: int) -> str:
+        """What stands to the left of a word."""
+        verticals = self._verticals[word].tolist()
+        # The word's horizontal line joins its head's vertical and its own, if it has them.
+        head_column = self._column[self._head[word]] if word in self._head else None
+        own_column = self._column.get(word)
+        joints = [column for column in (head_column, own_column) if column is not None]
+        start = min(joints, default=self._width)
+
+        cells = [_BOX_CHARACTERS[sides] for sides in verticals[:start]]
+        cells += ["│" if sides else "─" for sides in verticals[start:]]
+        for column in joints:
+            sides = verticals[column] | _RIGHT
+            if column > start:
+                sides |= _LEFT
+            cells[column] = _BOX_CHARACTERS[sides]
+        if head_column is not None:
+            # The arrow points at the word's own vertical, or at the word if it has none further in.
+            if own_column is not None and own_column > head_column:
+                cells[own_column - 1] = "▸"
+            else:
+                cells[-1] = "▸"
+        return "".join(cells)
+
+
+def _bottom_up(head: dict[int, int], word_count: int) -> list[int]:
+    """The words, each after its dependents (Kahn's topological sort). Cycles come last."""
+    unplaced_dependents = [0] * word_count
+    for above in head.values():
+        if above != ROOT_HEAD:
+            unplaced_dependents[above] += 1
+    order = [word for word in range(word_count) if unplaced_dependents[word] == 0]
+    # The list grows as it is read, and so serves as the queue.
     for word in order:
-        if (above := head.get(word, ROOT_HEAD)) != ROOT_HEAD:
-            waiting[above] -= 1
-            order += [above] * (not waiting[above])
-    order += [word for word, dependents in waiting.items() if dependents]
-    level: dict[int, int] = {}
-    skyline = np.zeros(count, int)
-    for word in (word for word in order if below.get(word)):
-        rows = slice(min(word, *below[word]), max(word, *below[word]) + 1)
-        level[word] = skyline[rows] = int(skyline[rows].max()) + 1
-    return level
+        above = head.get(word, ROOT_HEAD)
+        if above != ROOT_HEAD:
+            unplaced_dependents[above] -= 1
+            if unplaced_dependents[above] == 0:
+                order.append(above)
+    in_cycles = [word for word in range(word_count) if unplaced_dependents[word] > 0]
+    return order + in_cycles
+
+
+def _levels(extents: dict[int, tuple[int, int]], word_count: int) -> dict[int, int]:
+    """How far from the words each vertical stands: beyond all earlier ones that share a row."""
+    levels = {}
+    skyline = np.zeros(word_count, int)
+    for word, (top, bottom) in extents.items():
+        rows = slice(top, bottom + 1)
+        levels[word] = int(skyline[rows].max()) + 1
+        skyline[rows] = levels[word]
+    return levels
