@@ -10,7 +10,7 @@ from arcwise.compare.words import Words, shared_codes
 from arcwise.treebank.arrays import Ints, Mask, offsets, spread
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.structure import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 
 # No parser's head equals this, so a word that is given it can never be right.
 _UNKNOWN_HEAD = NO_HEAD - 1

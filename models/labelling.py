@@ -18,7 +18,7 @@ from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.structure import NO_HEAD
+from arcwise.treebank.reading.tokens import NO_HEAD
 from arcwise.treebank.shard import Shard
 
 _FORBIDDEN_PENALTY = 1 << 30

@@ -20,7 +20,7 @@ from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, where
 from arcwise.treebank.column import stacked
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.structure import NO_HEAD
+from arcwise.treebank.reading.tokens import NO_HEAD
 from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 

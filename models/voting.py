@@ -16,7 +16,7 @@ from arcwise.treebank.column import Column, stacked
 from arcwise.treebank.errors import ArcwiseError, LimitError
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
-from arcwise.treebank.reading.structure import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 

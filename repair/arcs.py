@@ -11,7 +11,7 @@ from arcwise.repair.editor import Editor
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Ints, run_starts, where
 from arcwise.treebank.column import Column
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 
 # A word's line within its sentence, its new head and its new relation. None keeps what is there.

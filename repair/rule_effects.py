@@ -13,7 +13,7 @@ from arcwise.repair.editor import Edit
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Mask, offsets
 from arcwise.treebank.column import ABSENT, Column
-from arcwise.treebank.reading.structure import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 
 # After one of these changes, ids are no longer those that were aligned with the gold.
 _RENUMBERING = ("insert", "delete", "place")

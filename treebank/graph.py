@@ -12,6 +12,7 @@ from arcwise.treebank.arrays import Ints, Mask, marked, offsets, owners, spread,
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import Structure
+from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 
 
 class Runs(NamedTuple):
@@ -64,11 +65,11 @@ class Graph:
 
     @lazy
     def is_root(self) -> Mask:
-        return self.over_words(self._structure.head == -1, False)
+        return self.over_words(self._structure.head == ROOT_HEAD, False)
 
     @lazy
     def head(self) -> Ints:
-        head = self.over_words(self._structure.head.astype(np.intp), -1)
+        head = self.over_words(self._structure.head.astype(np.intp), NO_HEAD)
         head[head < 0] = self.nowhere
         return head
 
@@ -183,7 +184,7 @@ class Graph:
 
 
 class Enhanced:
-    """The arcs of DEPS in the order written. An arc from the artificial root has head -1."""
+    """The arcs of DEPS in the order written. An arc from the artificial root has ROOT_HEAD."""
 
     def __init__(self, graph: Graph, node: Ints, head: Ints, labels: Column) -> None:
         self._graph = graph

@@ -7,7 +7,7 @@ from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.logic.language.builder import parse_formula
 from arcwise.logic.language.simplify import simplify
 from arcwise.treebank.arrays import Mask, marked, where
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 _IN_ENHANCED_GRAPH = "deps=* | empty"
 _ENHANCED_ORPHAN = r"deps~/(.*\|)?[0-9.]+:orphan([:|].*)?/"

@@ -10,7 +10,7 @@ import numpy as np
 
 from arcwise.display.text import escape_controls
 from arcwise.treebank.arrays import Ints, spread
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 
 

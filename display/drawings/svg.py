@@ -13,7 +13,7 @@ import numpy as np
 
 from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture
 from arcwise.display.text import width
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 _FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _FORM_SIZE = 15

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 _ESCAPES = str.maketrans(
     {

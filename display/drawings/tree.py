@@ -7,7 +7,7 @@ import numpy as np
 
 from arcwise.display.drawings.picture import DrawnWord, Picture
 from arcwise.display.text import paint, width
-from arcwise.treebank.reading.structure import ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 # A cell has a bit for each side that a line leaves it by, and those bits index the characters.
 _UP = 1

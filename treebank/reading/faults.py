@@ -12,7 +12,7 @@ from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, ranks_in_runs, run_starts, where
 from arcwise.treebank.formats import CONLLX, declared_columns
 from arcwise.treebank.reading.ids import Kind
-from arcwise.treebank.reading.tokens import Deps, Tokens
+from arcwise.treebank.reading.tokens import NO_HEAD, Deps, Tokens
 
 
 class Faults(NamedTuple):
@@ -142,11 +142,11 @@ def _overlap_faults(tokens: Tokens) -> Iterator[Faults]:
 def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
     lines = tokens.lines
     heads = tokens.heads
-    unknown = (tokens.head_rows == -2) & ~heads.are(Kind.BLANK)
+    unknown = (tokens.head_rows == NO_HEAD) & ~heads.are(Kind.BLANK)
     if unknown.any():
         # Such a sentence gets no further checks, so its missing heads are named now.
         unknown = np.isin(tokens.word_sentence, tokens.word_sentence[unknown]) & (
-            tokens.head_rows == -2
+            tokens.head_rows == NO_HEAD
         )
     invalid = unknown & ~heads.are(Kind.WORD)
     yield Faults(
@@ -168,7 +168,9 @@ def _reference_faults(tokens: Tokens) -> Iterator[Faults]:
         ehead = deps.heads.take(deps.item)
         unlabelled = (deps.labels.sizes == 0).take(deps.item)
         yield Faults("invalid-deps", tokens.flagged(owner[unlabelled]), _invalid_deps)
-        unknown = (tokens.nodes.rows_of(tokens.sentence.take(owner), ehead) == -2) & ~unlabelled
+        unknown = (
+            tokens.nodes.rows_of(tokens.sentence.take(owner), ehead) == NO_HEAD
+        ) & ~unlabelled
         invalid = unknown & ~(ehead.are(Kind.WORD) | ehead.are(Kind.EMPTY))
         cause = "a head in DEPS {deps!r} is not like 7 or 7.1"
         yield Faults("invalid-ehead", tokens.flagged(owner[invalid]), cause)

@@ -10,9 +10,6 @@ from arcwise.treebank.reading.faults import BLEMISHES, OVER_LIMIT, STAGES, Fault
 from arcwise.treebank.reading.lines import Lines
 from arcwise.treebank.reading.tokens import Nodes, Tokens
 
-# What `Structure.head` has in place of a row, for HEAD 0 and for HEAD `_`.
-ROOT_HEAD = -1
-NO_HEAD = -2
 _QUOTED_CHARACTERS = 60
 
 

@@ -10,6 +10,10 @@ from arcwise.treebank.reading.ids import Ids, Kind
 from arcwise.treebank.reading.lines import Lines
 from arcwise.treebank.spans import Spans
 
+# What stands in place of a head's row: for the ID 0, and for `_` or an ID that names no node.
+ROOT_HEAD = -1
+NO_HEAD = -2
+
 
 class Deps(NamedTuple):
     """The items of a DEPS column in the order written, node by node."""
@@ -51,11 +55,11 @@ class Nodes(NamedTuple):
     empty_minor: Ints
 
     def rows_of(self, sentence: Ints, ids: Ids) -> Ints:
-        """The row that each ID names in its sentence: -1 for 0, and -2 if there is none."""
+        """The row that each ID names in its sentence: ROOT_HEAD for 0, or else NO_HEAD."""
         start = self.sentence_start.take(sentence)
         rows: Ints = start + (ids.major - 1)
-        rows[ids.major == 0] = -1
-        rows[(rows >= self.sentence_start[1:].take(sentence)) | ~ids.are(Kind.WORD)] = -2
+        rows[ids.major == 0] = ROOT_HEAD
+        rows[(rows >= self.sentence_start[1:].take(sentence)) | ~ids.are(Kind.WORD)] = NO_HEAD
         empties = where(ids.are(Kind.EMPTY))
         if len(empties) and len(self.empty_sentence):
             # The empty nodes after one word are numbered 1, 2, ... in consecutive rows.
@@ -140,7 +144,7 @@ class Tokens:
     @lazy
     def head_rows(self) -> Ints:
         rows = self.nodes.rows_of(self.word_sentence, self.heads)
-        rows[self.heads.are(Kind.EMPTY)] = -2
+        rows[self.heads.are(Kind.EMPTY)] = NO_HEAD
         return rows
 
     def flagged(self, tokens: Ints) -> Ints:
