@@ -14,24 +14,32 @@ NO_ROWS: Ints = np.zeros(0, np.intp)
 
 
 def where(mask: Mask) -> Ints:
+    """The rows at which the mask is true."""
     return mask.nonzero()[0]
 
 
 def marked(rows: Ints, size: int) -> Mask:
+    """A mask of this size that is true at these rows."""
     mask = np.zeros(size, bool)
     mask[rows] = True
     return mask
 
 
 def offsets(sizes: Ints) -> Ints:
-    """Where each of these consecutive runs starts, and where the last one ends."""
+    """Where each of these consecutive runs starts, and where the last one ends.
+
+    The sizes [2, 0, 3] give [0, 2, 2, 5]. For a mask, it counts the true rows before each row.
+    """
     result = np.zeros(len(sizes) + 1, np.intp)
     np.cumsum(sizes, out=result[1:])
     return result
 
 
 def owners(sizes: Ints) -> Ints:
-    """The number of its run, for each item of consecutive runs."""
+    """The number of its run, for each item of consecutive runs.
+
+    The sizes [2, 0, 3] give [0, 0, 2, 2, 2].
+    """
     return _owners(offsets(sizes))
 
 
@@ -42,7 +50,10 @@ def _owners(bounds: Ints) -> Ints:
 
 
 def spread(start: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Every integer of each range, as (number of the range, integer)."""
+    """Every integer of each range, as (number of the range, integer).
+
+    The starts [5, 9] and the sizes [2, 1] give ([0, 0, 1], [5, 6, 9]).
+    """
     bounds = offsets(sizes)
     owner = _owners(bounds)
     items = (start - bounds[:-1]).take(owner)
@@ -83,8 +94,9 @@ def stable_order(keys: Ints) -> Ints:
 
 def batches(sizes: Ints, budget: int) -> Iterator[slice]:
     """Consecutive slices whose sizes add up to about the budget."""
-    cuts = where(run_starts(offsets(sizes)[:-1] // budget)).tolist()
-    return (slice(start, stop) for start, stop in pairwise([*cuts, len(sizes)]))
+    batch_of_row = offsets(sizes)[:-1] // budget
+    starts = where(run_starts(batch_of_row)).tolist()
+    return (slice(start, stop) for start, stop in pairwise([*starts, len(sizes)]))
 
 
 def range_extreme(extreme: np.ufunc, values: Ints, start: Ints, stop: Ints) -> Ints:
@@ -108,6 +120,7 @@ def range_extreme(extreme: np.ufunc, values: Ints, start: Ints, stop: Ints) -> I
 
 def mixed(values: Ints) -> Ints:
     """SplitMix64's scrambling of unsigned 64-bit integers."""
-    for shift, odd in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        values = (values ^ values >> np.uint64(shift)) * np.uint64(odd)
-    return values
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        values = (values ^ (values >> np.uint64(shift))) * np.uint64(multiplier)
+    scrambled: Ints = values ^ (values >> np.uint64(31))
+    return scrambled

@@ -27,14 +27,19 @@ SUFFIXES = {
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
 
-
 BOM = b"\xef\xbb\xbf"
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+# Files in gzip, xz, Zstandard and zip format start with these.
+_ARCHIVE_SIGNATURES = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\3\4")
 _DECLARATION = re.compile(rb"#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
 
 
 def format_suffix(name: str) -> str:
+    """The suffix that names a file's format: `.conllu` for `a.conllu.gz`."""
     path = PurePath(name.lower())
-    return (path.with_suffix("") if path.suffix in COMPRESSIONS else path).suffix
+    if path.suffix in COMPRESSIONS:
+        path = path.with_suffix("")
+    return path.suffix
 
 
 def compression(name: str) -> ModuleType | None:
@@ -44,13 +49,16 @@ def compression(name: str) -> ModuleType | None:
 
 
 def declared_columns(line: bytes) -> tuple[str, ...] | None:
-    declaration = _DECLARATION.match(line)
-    return tuple(declaration[1].decode(errors="replace").lower().split()) if declaration else None
+    """The columns that a `# global.columns` line names, or None for any other line."""
+    found = _DECLARATION.match(line)
+    if not found:
+        return None
+    return tuple(found[1].decode(errors="replace").lower().split())
 
 
 def declaration(columns: tuple[str, ...], file: str = "") -> bytes:
     """The first line that a file of this name with these columns needs, if any."""
-    if columns != CUPT and columns == SUFFIXES.get(format_suffix(file), CONLLU):
+    if columns != CUPT and columns == _columns_by_suffix(file):
         return b""
     return columns_line(columns)
 
@@ -66,16 +74,28 @@ def attribute_name(column: str) -> str:
 
 def columns_of(name: str, beginning: bytes, input_format: str | None) -> tuple[str, ...]:
     """A file's columns: as its first line declares, else as asked, else by its name."""
-    if beginning.startswith((b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\3\4")):
-        cause = f"this is compressed or an archive; unpack it, or name it {', '.join(COMPRESSIONS)}"
-        raise ReadError(name, None, cause)
-    if b"\0" in beginning[:8] or beginning.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise ReadError(name, 1, "not UTF-8 text: it is UTF-16 or binary; save it as UTF-8")
-    if b"\r" in beginning.rstrip() and b"\n" not in beginning.rstrip():
-        raise ReadError(name, 1, "lines end in a bare carriage return; save it with LF or CRLF")
+    _require_plain_text(name, beginning)
     declared = declared_columns(beginning.removeprefix(BOM).lstrip())
     if declared is None:
-        return FORMATS[input_format] if input_format else SUFFIXES.get(format_suffix(name), CONLLU)
-    if len(declared) < 2 or len(set(map(attribute_name, declared))) < len(declared):
+        if input_format:
+            return FORMATS[input_format]
+        return _columns_by_suffix(name)
+    has_repeats = len(set(map(attribute_name, declared))) < len(declared)
+    if len(declared) < 2 or has_repeats:
         raise ReadError(name, 1, "global.columns must name two or more columns, each once")
     return declared
+
+
+def _columns_by_suffix(name: str) -> tuple[str, ...]:
+    return SUFFIXES.get(format_suffix(name), CONLLU)
+
+
+def _require_plain_text(name: str, beginning: bytes) -> None:
+    if beginning.startswith(_ARCHIVE_SIGNATURES):
+        cause = f"this is compressed or an archive; unpack it, or name it {', '.join(COMPRESSIONS)}"
+        raise ReadError(name, None, cause)
+    if b"\0" in beginning[:8] or beginning.startswith(_UTF16_BOMS):
+        raise ReadError(name, 1, "not UTF-8 text: it is UTF-16 or binary; save it as UTF-8")
+    text = beginning.rstrip()
+    if b"\r" in text and b"\n" not in text:
+        raise ReadError(name, 1, "lines end in a bare carriage return; save it with LF or CRLF")

@@ -16,5 +16,7 @@ class lazy(Generic[Value]):
     def __get__(self, instance: object, owner: type | None = None) -> Value:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        value = self._compute(instance)
+        # The instance's own entry hides this descriptor from later lookups.
+        instance.__dict__[self._compute.__name__] = value
         return value

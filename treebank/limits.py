@@ -5,14 +5,14 @@ LINE_BYTES = 1 << 20
 SENTENCE_BYTES = 32 << 20
 MALFORMED_LINES = 100_000  # of one kind, in one shard
 FORMULA_DEPTH = 100
-# On one page, unless a limit says otherwise. A browser labours over more.
+# A page has at most so many diagrams, unless the user sets a limit. More would slow a browser.
 DIAGRAMS = 1000
 PATH_STEPS = 10_000
-# Word combinations that one formula may try in one shard, and hold at a time.
+# One formula may try so many combinations of words in one shard, and hold so many at a time.
 COMBINATIONS = 2_000_000_000
 TABLE_ROWS = 2_000_000
-# A repair may take so many rounds on a sentence, and for each word as many more as the sentence has
-# words, up to the second number.
+# A repair may take REPAIR_ROUNDS rounds on a sentence. Each word adds as many rounds as the
+# sentence has words, up to REPAIR_ROUNDS_A_WORD.
 REPAIR_ROUNDS = 100
 REPAIR_ROUNDS_A_WORD = 50
 # A repair may make a sentence so many times as long, once it has so many characters.

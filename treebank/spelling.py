@@ -16,10 +16,14 @@ def nearest(word: str, candidates: Iterable[str]) -> str | None:
         score_cutoff=0.5,
         limit=10,
     )
-    ranked = sorted(close, key=lambda found: (-found[1], OSA.distance(word, found[0])))
-    return ranked[0][0] if ranked else None
+    if not close:
+        return None
+    similarity = {candidate: score for candidate, score, _ in close}
+    # Similarity ignores letter case, so the distance with case settles a tie.
+    return min(similarity, key=lambda found: (-similarity[found], OSA.distance(word, found)))
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """A suggestion to end a message with, or nothing if no candidate is close."""
     suggestion = nearest(word, candidates)
     return f"; did you mean {suggestion}?" if suggestion else ""

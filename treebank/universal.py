@@ -4,6 +4,7 @@ TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
+# The relations are split into those of content words and those of function words.
 CONTENT = frozenset(
     (
         *("nsubj", "obj", "iobj", "csubj", "ccomp", "xcomp", "obl", "vocative", "expl"),
@@ -13,7 +14,7 @@ CONTENT = frozenset(
     )
 )
 FUNCTIONAL = frozenset(("aux", "cop", "mark", "det", "clf", "case", "cc"))
-# Those that CoNLL 2018 scored.
+# These are the features that the CoNLL 2018 shared task scored.
 FEATURES = frozenset(
     (
         *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy"),
