@@ -23,24 +23,35 @@ class Boundary(StrEnum):
 
 
 class Meaning(NamedTuple):
+    """What a tag says about its word."""
+
     upos: str = ABSENT
     boundary: Boundary = Boundary.NONE
 
 
 class Tagset(NamedTuple):
-    """`meaning` raises ArcwiseError for a tag that it does not know."""
+    """How to read the tags of a text.
+
+    Attributes:
+        meaning: Gives a tag's meaning. It raises ArcwiseError for a tag that it does not know.
+        lines_are_sentences: Whether each line ends a sentence. A blank line always does.
+    """
 
     meaning: Callable[[str], Meaning] = lambda _: Meaning()
     lines_are_sentences: bool = True
 
 
 class _Item(NamedTuple):
+    """One `word/TAG`, read."""
+
     form: str
     cells: str  # the word's line, after its ID
     boundary: Boundary
 
 
 class BrownSource(Source):
+    """A Brown-format file, whose pieces are CoNLL-U."""
+
     def __init__(self, path: str, tagset: Tagset) -> None:
         super().__init__(path, "conllu")
         self._tagset = tagset
@@ -59,7 +70,7 @@ class BrownSource(Source):
             block += sentence.encode()
             if len(block) >= SHARD_BYTES:
                 yield Piece(name, CONLLU, offset, len(block), bytes(block))
-                offset = offset + len(block)
+                offset += len(block)
                 block = bytearray()
         if block or not offset:
             yield Piece(name, CONLLU, offset, len(block), bytes(block))
@@ -70,27 +81,34 @@ class BrownSource(Source):
         return tail, len(tail)
 
     def _conllu(self) -> Iterator[str]:
+        """The text of each sentence."""
+        document = self._document_id()
+        sentences = (items for items in self._sentences() if items)
+        for number, items in enumerate(sentences, 1):
+            lines = []
+            if number == 1:
+                lines.append(f"# newdoc id = {document}\n")
+            lines.append(f"# sent_id = {document}_{number:03}\n")
+            lines.append(f"# text = {' '.join(item.form for item in items)}\n")
+            lines += [f"{word_id}\t{item.cells}" for word_id, item in enumerate(items, 1)]
+            yield "".join(lines) + "\n"
+
+    def _document_id(self) -> str:
+        """The file's name without its suffixes, made fit for a `sent_id`."""
         path = Path("stdin" if self.path == STDIN else self.path)
-        stem = (path.with_suffix("") if compression(path.name) else path).stem
-        document = re.sub(r"[\s/]", "_", nfc(os.fsencode(stem).decode(errors="replace")))
-        for number, items in enumerate(filter(None, self._sentences()), 1):
-            yield "".join(
-                [
-                    f"# newdoc id = {document}\n" * (number == 1),
-                    f"# sent_id = {document}_{number:03}\n",
-                    f"# text = {' '.join(item.form for item in items)}\n",
-                    *(f"{word}\t{item.cells}" for word, item in enumerate(items, 1)),
-                    "\n",
-                ]
-            )
+        if compression(path.name):
+            path = path.with_suffix("")
+        stem = os.fsencode(path.stem).decode(errors="replace")
+        return re.sub(r"[\s/]", "_", nfc(stem))
 
     def _sentences(self) -> Iterator[list[_Item]]:
-        sentence = list[_Item]()
+        """The items between each two boundaries, which may be none."""
+        sentence: list[_Item] = []
         ended = False
         for items in self._lines():
             for position, item in enumerate(items):
                 closes = item.boundary in (Boundary.END, Boundary.CLOSE)
-                # As in: "Who?" said she.
+                # A lower-case word carries the sentence on, as in: "Who?" said she.
                 runs_on = position > 0 and item.form[0].islower()
                 if item.boundary is Boundary.START or (ended and not closes and not runs_on):
                     yield sentence
@@ -104,6 +122,7 @@ class BrownSource(Source):
         yield sentence
 
     def _lines(self) -> Iterator[list[_Item]]:
+        """The items of each line. Each distinct item is read once."""
         lines = (line for piece in super().pieces() for line in (piece.data or b"").splitlines())
         known: dict[bytes, _Item] = {}
         for number, line in enumerate(lines, 1):
@@ -120,10 +139,13 @@ class BrownSource(Source):
     def _item(self, written: bytes) -> _Item:
         text = nfc(written.decode())
         form, _, tag = text.rpartition("/")
-        if not (form.strip() and tag.isprintable() and tag) or "\0" in form:
+        has_form = form.strip() and "\0" not in form
+        has_tag = tag and tag.isprintable()
+        if not (has_form and has_tag):
             raise ArcwiseError(f"expected word/TAG, not {text[:40]!r}")
         upos, boundary = self._tagset.meaning(tag)
-        cells = [form, ABSENT, upos, tag, *[ABSENT] * 5]
+        known = {"form": form, "upos": upos, "xpos": tag}
+        cells = [known.get(column, ABSENT) for column in CONLLU[1:]]
         return _Item(form, "\t".join(cells) + "\n", boundary)
 
 
@@ -132,8 +154,9 @@ def find_brown_sources(paths: Iterable[str], tagset: Tagset) -> list[Source]:
     given_as = {file: path for path in paths for file in _text_files(path)}
     sources: list[Source] = []
     for found in find_sources(given_as):
-        sources.append(BrownSource(found.path, tagset))
-        sources[-1].found_under = [given_as[file] for file in found.found_under]
+        source = BrownSource(found.path, tagset)
+        source.found_under = [given_as[file] for file in found.found_under]
+        sources.append(source)
     return sources
 
 
@@ -141,6 +164,7 @@ def _text_files(path: str) -> list[str]:
     if not os.path.isdir(path):
         return [path]
     names = sorted(name for name in os.listdir(path) if format_suffix(name) == ".txt")
-    if files := [os.path.join(path, name) for name in names if not name.startswith(".")]:
-        return files
-    raise ReadError(path, None, "no .txt files in this folder")
+    files = [os.path.join(path, name) for name in names if not name.startswith(".")]
+    if not files:
+        raise ReadError(path, None, "no .txt files in this folder")
+    return files

@@ -14,6 +14,8 @@ _ID = re.compile(r"(0|[1-9][0-9]{0,8})(?:([-.])([1-9][0-9]{0,8}))?")
 
 
 class Kind(IntEnum):
+    """What an ID names: a word, a multiword token's range, an empty node, or nothing."""
+
     INVALID = 0
     WORD = 1
     RANGE = 2
@@ -35,15 +37,18 @@ class Ids(NamedTuple):
         sizes = spans.sizes
         tens = spans.buffer.take(spans.start) - zero
         units = spans.buffer.take(spans.end - 1) - zero
-        is_long = sizes == 2
-        plain = (units < 10) & ((sizes == 1) | is_long & (tens > 0) & (tens < 10))
-        major = (tens * np.uint8(10) * is_long + units).astype(np.int32)
+        # The subtraction wraps round, so any byte that is no digit comes out as 10 or more.
+        has_tens = sizes == 2
+        is_plain = (units < 10) & ((sizes == 1) | (has_tens & (tens > 0) & (tens < 10)))
+        major = (tens * np.uint8(10) * has_tens + units).astype(np.int32)
         ids = cls(np.full(len(major), Kind.WORD, np.int8), major, np.zeros_like(major))
-        others = where(~plain)
+        others = where(~is_plain)
         if len(others):
             codes, distinct = spans.take(others).distinct()
-            for part, values in zip(ids, np.array([*map(_read, distinct.texts())]).T, strict=True):
-                part[others] = values.take(codes)
+            kinds, majors, minors = np.array([_read(text) for text in distinct.texts()]).T
+            ids.kind[others] = kinds.take(codes)
+            ids.major[others] = majors.take(codes)
+            ids.minor[others] = minors.take(codes)
         return ids
 
     def take(self, rows: Ints) -> "Ids":
@@ -56,9 +61,13 @@ class Ids(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> tuple[int, int, int]:
+    """The kind, the major number and the minor number of one ID."""
     text = text.strip(" ")
+    if text == "_":
+        return Kind.BLANK.value, 0, 0
     found = _ID.fullmatch(text)
     if not found:
-        return (Kind.BLANK if text == "_" else Kind.INVALID).value, 0, 0
-    kind = {None: Kind.WORD, "-": Kind.RANGE, ".": Kind.EMPTY}[found[2]]
-    return kind.value, int(found[1]), int(found[3] or 0)
+        return Kind.INVALID.value, 0, 0
+    major, separator, minor = found.groups()
+    kind = {None: Kind.WORD, "-": Kind.RANGE, ".": Kind.EMPTY}[separator]
+    return kind.value, int(major), int(minor or 0)

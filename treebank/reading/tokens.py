@@ -16,34 +16,44 @@ NO_HEAD = -2
 
 
 class Deps(NamedTuple):
-    """The items of a DEPS column in the order written, node by node."""
+    """The arcs of a DEPS column in the order written, node by node.
+
+    Each distinct cell is taken apart once, into items such as `7:nsubj`.
+
+    Attributes:
+        node: For each arc, its cell's row in the column.
+        item: For each arc, its row in `heads` and `labels`.
+        heads: The head of each item.
+        labels: The relation of each item.
+    """
 
     node: Ints
     item: Ints
-    heads: Ids  # of each distinct item, as are the labels
+    heads: Ids
     labels: Spans
 
     @classmethod
     def of(cls, column: Spans, sentence_lengths: Ints | None = None) -> "Deps":
         """Given each node's sentence length, leaves out the nodes whose items are plainly sound."""
-        codes, distinct = column.distinct()
-        distinct = distinct.packed()
-        owner, items = distinct.split(b"|")
-        texts, labels = items.partition(b":")
-        heads = Ids.of(texts.stripped())
-        first = offsets(np.bincount(owner, minlength=len(distinct)))
-        counts = np.where(distinct.stripped().equals(b"_"), 0, np.diff(first))
-        if not counts.any():
+        codes, cells = column.distinct()
+        cells = cells.packed()
+        cell_of_item, items = cells.split(b"|")
+        head_texts, labels = items.partition(b":")
+        heads = Ids.of(head_texts.stripped())
+        first_item = offsets(np.bincount(cell_of_item, minlength=len(cells)))
+        item_counts = np.where(cells.stripped().equals(b"_"), 0, np.diff(first_item))
+        if not item_counts.any():
             return cls(NO_ROWS, NO_ROWS, heads, labels)
         nodes = np.arange(len(codes))
         if sentence_lengths is not None:
-            reach = np.where(
-                heads.are(Kind.WORD) & (labels.sizes > 0), heads.major, np.iinfo(np.int32).max
-            )
-            nodes = where(np.maximum.reduceat(reach, first[:-1]).take(codes) > sentence_lengths)
+            # A labelled arc from a word is sound in any sentence that is long enough.
+            is_plain = heads.are(Kind.WORD) & (labels.sizes > 0)
+            item_needs = np.where(is_plain, heads.major, np.iinfo(np.int32).max)
+            cell_needs = np.maximum.reduceat(item_needs, first_item[:-1])
+            nodes = where(cell_needs.take(codes) > sentence_lengths)
             codes = codes.take(nodes)
-        index, item = spread(first.take(codes), counts.take(codes))
-        return cls(nodes.take(index), item, heads, labels)
+        owner, item = spread(first_item.take(codes), item_counts.take(codes))
+        return cls(nodes.take(owner), item, heads, labels)
 
 
 class Nodes(NamedTuple):
@@ -55,24 +65,39 @@ class Nodes(NamedTuple):
     empty_minor: Ints
 
     def rows_of(self, sentence: Ints, ids: Ids) -> Ints:
-        """The row that each ID names in its sentence: ROOT_HEAD for 0, or else NO_HEAD."""
+        """The row that each ID names in its sentence: ROOT_HEAD for 0, NO_HEAD for none."""
         start = self.sentence_start.take(sentence)
         rows: Ints = start + (ids.major - 1)
         rows[ids.major == 0] = ROOT_HEAD
-        rows[(rows >= self.sentence_start[1:].take(sentence)) | ~ids.are(Kind.WORD)] = NO_HEAD
+        is_past_end = rows >= self.sentence_start[1:].take(sentence)
+        rows[is_past_end | ~ids.are(Kind.WORD)] = NO_HEAD
         empties = where(ids.are(Kind.EMPTY))
         if len(empties) and len(self.empty_sentence):
             # The empty nodes after one word are numbered 1, 2, ... in consecutive rows.
-            known = self.empty_sentence.astype(np.int64) << 32 | self.empty_major
-            wanted = sentence[empties].astype(np.int64) << 32 | ids.major[empties]
+            known = _packed(self.empty_sentence, self.empty_major)
+            wanted = _packed(sentence[empties], ids.major[empties])
             index = np.searchsorted(known, wanted) + ids.minor[empties] - 1
             exists = index < np.searchsorted(known, wanted, side="right")
-            rows[empties[exists]] = self.sentence_start[-1] + index[exists]
+            word_count = self.sentence_start[-1]
+            rows[empties[exists]] = word_count + index[exists]
         return rows
 
 
+def _packed(sentence: Ints, word_id: Ints) -> Ints:
+    """One number for each pair, which sorts by sentence and then by ID."""
+    packed: Ints = (sentence.astype(np.int64) << 32) | word_id
+    return packed
+
+
 class Tokens:
-    """Lines that are neither blank nor comments. `block` numbers each one's sentence."""
+    """Lines that are neither blank nor comments. A token is known by its index among them.
+
+    Attributes:
+        line: Each token's line.
+        block: The number of its sentence, where the sentences that were left out count too.
+        sentence: The number of its sentence among those that are here.
+        first: The first token of each sentence.
+    """
 
     def __init__(self, lines: Lines, line: Ints, block: Ints) -> None:
         self.lines = lines
@@ -84,21 +109,24 @@ class Tokens:
 
     @classmethod
     def of(cls, lines: Lines) -> "Tokens":
-        line = where(~(lines.is_blank | lines.is_comment))
+        line = where(lines.is_token)
         blanks_before = np.cumsum(lines.is_blank, dtype=np.int32).take(line)
         return cls(lines, line, np.cumsum(run_starts(blanks_before), dtype=np.int32) - 1)
 
     def without(self, blocks: Ints) -> "Tokens":
+        """The tokens of all other sentences."""
         kept = ~np.isin(self.block, blocks)
         return Tokens(self.lines, self.line[kept], self.block[kept])
 
     @lazy
     def last(self) -> Ints:
+        """The last token of each sentence."""
         stops: Ints = np.append(self.first, len(self.line))[1:]
         return stops - 1
 
     @lazy
     def ids(self) -> Ids:
+        """Each token's ID. With no ID column, every token is a word, and they count from 1."""
         if "id" in self.lines.columns:
             return Ids.of(self.lines.field("id", self.line))
         position = np.arange(len(self.line)) - self.first.take(self.sentence) + 1
@@ -123,11 +151,19 @@ class Tokens:
     @lazy
     def nodes(self) -> Nodes:
         starts = np.append(np.searchsorted(self.words, self.first), len(self.words))
-        return Nodes(starts, self.sentence[self.empties], *self.ids.take(self.empties)[1:])
+        empty_ids = self.ids.take(self.empties)
+        return Nodes(starts, self.sentence[self.empties], empty_ids.major, empty_ids.minor)
 
     @lazy
     def node_tokens(self) -> Ints:
+        """The token of each node: the words, and then the empty nodes."""
         return np.append(self.words, self.empties)
+
+    def range_rows(self) -> tuple[Ints, Ints]:
+        """The rows of the first and the last word of each multiword token."""
+        _, first, last = self.ids.take(self.ranges)
+        before_sentence = self.nodes.sentence_start[self.sentence[self.ranges]] - 1
+        return before_sentence + first, before_sentence + last
 
     def words_before(self, tokens: Ints) -> Ints:
         """How many words of its own sentence precede each of these tokens."""
@@ -137,16 +173,21 @@ class Tokens:
 
     @lazy
     def heads(self) -> Ids:
+        """Each word's HEAD, which is blank if there is no such column."""
         if "head" in self.lines.columns:
             return Ids.of(self.lines.field("head", self.line.take(self.words)))
-        return Ids(np.full_like(self.words, Kind.BLANK), *np.zeros((2, len(self.words)), np.intp))
+        blank = np.full_like(self.words, Kind.BLANK)
+        return Ids(blank, np.zeros_like(blank), np.zeros_like(blank))
 
     @lazy
     def head_rows(self) -> Ints:
+        """The row of each word's head. An empty node cannot be one in the basic tree."""
         rows = self.nodes.rows_of(self.word_sentence, self.heads)
         rows[self.heads.are(Kind.EMPTY)] = NO_HEAD
         return rows
 
-    def flagged(self, tokens: Ints) -> Ints:
+    def lines_of(self, tokens: Ints) -> Ints:
         """The lines of these tokens, each once."""
-        return self.line[marked(tokens, len(self.line))] if len(tokens) else NO_ROWS
+        if not len(tokens):
+            return NO_ROWS
+        return self.line[marked(tokens, len(self.line))]

@@ -5,17 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints, offsets, owners, where
+from arcwise.treebank.arrays import Ints, offsets, owners
 from arcwise.treebank.reading.ids import Kind
 from arcwise.treebank.reading.tokens import Deps
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.spans import Spans
 
-COMMENTS, RANGES, EMPTY_NODES = LINE_KINDS = ("comments", "ranges", "empty-nodes")
+COMMENTS = "comments"
+RANGES = "ranges"
+EMPTY_NODES = "empty-nodes"
+LINE_KINDS = (COMMENTS, RANGES, EMPTY_NODES)
 
 
 class Target(NamedTuple):
-    """`drop` has the columns and kinds of line to leave out. One of `columns` stays, as `_`."""
+    """The layout to write.
+
+    Attributes:
+        columns: Its columns.
+        line_kinds: The kinds of line that it can hold, besides words.
+        drop: The columns and kinds of line to leave out. A dropped column that the layout has is
+            written as `_`.
+    """
 
     columns: tuple[str, ...]
     line_kinds: tuple[str, ...] = LINE_KINDS
@@ -23,10 +33,16 @@ class Target(NamedTuple):
 
 
 def recast(shard: Shard, target: Target) -> bytes:
+    """The shard's sentences in the target's layout.
+
+    Raises:
+        ReadError: Something that is not dropped would be lost, or the result could not be read.
+    """
     structure = shard.structure
     words, empties = np.split(structure.node_line, [shard.graph.word_count])
-    by_kind = {COMMENTS: _comments(shard), RANGES: structure.range_line, EMPTY_NODES: empties}
-    kept = {kind: lines[:0] if kind in target.drop else lines for kind, lines in by_kind.items()}
+    kept = {COMMENTS: _comments(shard), RANGES: structure.range_line, EMPTY_NODES: empties}
+    for kind in target.drop.intersection(kept):
+        kept[kind] = kept[kind][:0]
     tokens = np.concatenate([words, kept[RANGES], kept[EMPTY_NODES]])
     if losses := dict(_losses(shard, target, kept, tokens)):
         names = (name if name in LINE_KINDS else name.upper() for name in losses)
@@ -37,18 +53,12 @@ def recast(shard: Shard, target: Target) -> bytes:
 
 
 def _comments(shard: Shard) -> Ints:
-    """Those of the sentences, and those that end a file."""
+    """The lines of the sentences' comments, and of those that end a file."""
     structure = shard.structure
-    lines = shard.lines
-    comments = where(lines.is_comment)
-    comments = comments[~lines.text.take(comments).starts_with(b"# global.columns")]
-    begun = np.searchsorted(structure.block_first_line, comments, side="right")
-    outside = begun == np.searchsorted(structure.block_last_line, comments)
-    return np.append(structure.comment_line, comments[outside])
-
-
-def _filled(shard: Shard, column: str, tokens: Ints) -> Ints:
-    return tokens[~shard.lines.field(column, tokens).stripped().equals(b"_")]
+    comments = shard.lines.plain_comments()
+    blocks_begun = np.searchsorted(structure.block_first_line, comments, side="right")
+    blocks_ended = np.searchsorted(structure.block_last_line, comments)
+    return np.append(structure.comment_line, comments[blocks_begun == blocks_ended])
 
 
 def _losses(
@@ -60,20 +70,22 @@ def _losses(
             yield kind, int(lines.min())
     for column in shard.columns:
         if column not in ("id", *target.columns, *target.drop):
-            filled = _filled(shard, column, tokens)
-            yield from [(column, int(filled.min()))] if len(filled) else []
+            filled = tokens[~shard.lines.field(column, tokens).stripped().equals(b"_")]
+            if len(filled):
+                yield column, int(filled.min())
 
 
 def _require_readable(shard: Shard, target: Target, tokens: Ints) -> None:
     carried = set(shard.columns).intersection(target.columns) - target.drop
     if EMPTY_NODES in target.drop and "deps" in carried:
         deps = Deps.of(shard.lines.field("deps", tokens))
-        dangling = tokens[deps.node[deps.heads.are(Kind.EMPTY).take(deps.item)]]
+        is_from_empty_node = deps.heads.are(Kind.EMPTY).take(deps.item)
+        dangling = tokens[deps.node[is_from_empty_node]]
         if len(dangling):
-            raise shard.origins.error_at(
-                dangling.min(), "DEPS refers to an empty node; drop deps too"
-            )
-    if (first := target.columns[0]) in carried:
+            cause = "DEPS refers to an empty node; drop deps too"
+            raise shard.origins.error_at(dangling.min(), cause)
+    first = target.columns[0]
+    if first in carried:
         hidden = tokens[shard.lines.field(first, tokens).stripped().starts_with(b"#")]
         if len(hidden):
             cause = f"{first.upper()} starts with #, as a comment does; put another column first"
@@ -83,30 +95,46 @@ def _require_readable(shard: Shard, target: Target, tokens: Ints) -> None:
 def _written(shard: Shard, target: Target, tokens: Ints, comments: Ints) -> bytes:
     """Every cell, comment and blank line is a span of one buffer, so one gather writes them all."""
     structure = shard.structure
-    lengths = shard.graph.sentence_lengths
-    numbers = (f"{number}\n" for number in range(1, int(lengths.max(initial=0)) + 1))
-    # Row 0 is _, and row n is the number n.
-    spare = Spans.of_lines("".join(["_\n", *numbers]).encode())
-    buffer = np.append(shard.buffer, spare.buffer)
-    shift = len(shard.buffer)
-    spare = Spans(buffer, spare.start + shift, spare.end + shift)
-
-    def cells(column: str) -> Spans:
-        if column in shard.columns and column not in target.drop:
-            return shard.lines.field(column, tokens).stripped()
-        if column == "id":
-            return spare.take(np.arange(len(tokens)) - offsets(lengths).take(owners(lengths)) + 1)
-        return spare.take(np.zeros(len(tokens), np.intp))
-
+    fillers = _fillers(shard)
+    # A blank line is an empty span, which is sorted in just after its sentence's last line.
     last_lines = structure.block_last_line.take(structure.sentence_block)
-    nothing = np.zeros(len(last_lines), np.intp)
-    parts = [*map(cells, target.columns), shard.lines.text.take(comments)]
-    parts.append(Spans(buffer, nothing, nothing))
-    lines = np.concatenate([*[tokens] * len(target.columns), comments, last_lines])
-    order = np.argsort(lines, kind="stable")
-    start, end = np.concatenate([[part.start, part.end] for part in parts], axis=1)
-    spans = Spans(buffer, start, end).take(order)
+    zeros = np.zeros(len(last_lines), np.intp)
+    parts = [_cells(shard, target, column, tokens, fillers) for column in target.columns]
+    parts += [shard.lines.text.take(comments), Spans(fillers.buffer, zeros, zeros)]
+    line_of_span = np.concatenate([np.tile(tokens, len(target.columns)), comments, last_lines])
+
+    order = np.argsort(line_of_span, kind="stable")
+    start = np.concatenate([part.start for part in parts])
+    end = np.concatenate([part.end for part in parts])
+    spans = Spans(fillers.buffer, start, end).take(order)
     data = np.frombuffer(bytearray(spans.joined()), np.uint8)
-    is_inner = order < len(tokens) * (len(target.columns) - 1)
-    data[offsets(spans.sizes + 1)[1:][is_inner] - 1] = ord("\t")
+
+    # Joining ends each span with a line feed, but a tab follows all cells except a line's last.
+    is_inner_cell = order < len(tokens) * (len(target.columns) - 1)
+    span_ends = offsets(spans.sizes + 1)[1:]
+    data[span_ends[is_inner_cell] - 1] = ord("\t")
     return data.tobytes()
+
+
+def _fillers(shard: Shard) -> Spans:
+    """The cells that the source may lack, in a buffer that starts with the shard's own.
+
+    Row 0 is `_`, and row n is the number n.
+    """
+    longest = int(shard.graph.sentence_lengths.max(initial=0))
+    numbers = "".join(f"{number}\n" for number in range(1, longest + 1))
+    fillers = Spans.of_lines(f"_\n{numbers}".encode())
+    shift = len(shard.buffer)
+    buffer = np.append(shard.buffer, fillers.buffer)
+    return Spans(buffer, fillers.start + shift, fillers.end + shift)
+
+
+def _cells(shard: Shard, target: Target, column: str, tokens: Ints, fillers: Spans) -> Spans:
+    """What to write in one column of these token lines."""
+    if column in shard.columns and column not in target.drop:
+        return shard.lines.field(column, tokens).stripped()
+    if column == "id":
+        lengths = shard.graph.sentence_lengths
+        first_words = offsets(lengths).take(owners(lengths))
+        return fillers.take(np.arange(len(tokens)) - first_words + 1)
+    return fillers.take(np.zeros(len(tokens), np.intp))
