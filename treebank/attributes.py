@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
-from arcwise.treebank.column import ABSENT, Column, Items
+from arcwise.treebank.column import ABSENT, Column
 from arcwise.treebank.formats import attribute_name
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
+from arcwise.treebank.items import Items
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import Structure
 
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
 PLACES = ("file", "doc.id", "par.id")
-# What joins the members of a set: a feature's values, or the values of a repeated key.
+# These join the members of a set: a feature's values, or the values of a repeated key.
 _SEPARATORS = {"feats": ",", "misc": "|", "sent": "\t"}
 
 
 class Attributes:
+    """A shard's attributes by key. Each is worked out when first asked for, and then kept."""
+
     def __init__(self, shard: "Shard") -> None:
         # A strong reference would be a cycle, and keep a finished shard's memory alive.
         self._shard: Shard = weakref.proxy(shard)
@@ -42,9 +45,8 @@ class Attributes:
         """For a copy of the shard, keeping what does not depend on its place."""
         moved = Attributes(shard)
         moved._texts = {key: column for key, column in self._texts.items() if key in self._columns}
-        moved.__dict__.update(
-            (key, value) for key, value in vars(self).items() if key == "geometry"
-        )
+        if "geometry" in vars(self):
+            moved.geometry = self.geometry
         return moved
 
     @lazy
@@ -52,6 +54,7 @@ class Attributes:
         return Geometry(self.graph)
 
     def text(self, key: str) -> Column:
+        """The attribute's value at each node, as text."""
         if key not in self._texts:
             self._texts[key] = self._read_text(key)
         return self._texts[key]
@@ -72,20 +75,15 @@ class Attributes:
     def items(self, group: str) -> Items:
         """The comments by sentence, or the items of FEATS or MISC by the column's code."""
         if group not in self._items:
-            if group == "sent":
-                lines = self._shard.line_spans(self._structure.comment_line).packed()
-                body = lines.stripped(b"\r", left=False).partition(b"#")[1]
-                self._items[group] = Items.of(self._structure.comment_sentence, body)
-            else:
-                self._items[group] = Items.of(*self.text(group).vocabulary.spans().split(b"|"))
+            self._items[group] = self._read_items(group)
         return self._items[group]
 
     def of_sentences(self, key: str) -> Column:
         """A comment's value for each sentence, and absence for `nowhere`."""
-        size = self.graph.sentence_count + 1
         if key == "id":
             return self.sentence_ids
         if key not in self._comments:
+            size = self.graph.sentence_count + 1
             self._comments[key] = self.items("sent").column(key, _SEPARATORS["sent"], size)
         return self._comments[key]
 
@@ -99,35 +97,55 @@ class Attributes:
         texts = np.array(ids.texts(), object)
         source_ids = self.of_sentences("source_sent_id").take(missing)
         numbers = self._shard.origins.sentence_numbers()[missing].astype(str)
-        texts[missing] = np.where(
-            source_ids.codes == 0, numbers, np.array(source_ids.texts(), object)
-        )
+        source_texts = np.array(source_ids.texts(), object)
+        texts[missing] = np.where(source_ids.codes == 0, numbers, source_texts)
         return Column.of_texts([*texts[:-1], None], _SEPARATORS["sent"])
 
+    def _read_items(self, group: str) -> Items:
+        if group == "sent":
+            lines = self._shard.line_spans(self._structure.comment_line).packed()
+            _, bodies = lines.stripped(b"\r", left=False).partition(b"#")
+            return Items.of(self._structure.comment_sentence, bodies)
+        code, items = self.text(group).vocabulary.spans().split(b"|")
+        return Items.of(code, items)
+
     def _read_text(self, key: str) -> Column:
-        graph = self.graph
-        origins = self._shard.origins
         if key.startswith("token."):
-            group, _, name = key.removeprefix("token.").partition(".")
-            if not name:
-                return self._field(group, self._structure.range_line).take(graph.token)
-            group = f"token.{group}"
-        else:
-            group, _, name = key.partition(".")
+            return self._read_token_text(key.removeprefix("token."))
         if key in NUMBERS and key not in self._columns:
             return Column.of_numbers(self.number(key))
+        if key in PLACES:
+            return self._read_place(key)
+        group, _, name = key.partition(".")
+        if group == "sent":
+            return self.of_sentences(name).take(self.graph.sentence)
+        if name:
+            return self._read_item(group, name)
+        return self._read_column(key)
+
+    def _read_token_text(self, key: str) -> Column:
+        """A column or an item of each word's multiword token."""
+        column, _, name = key.partition(".")
+        if name:
+            return self._read_item(f"token.{column}", name)
+        return self._field(column, self._structure.range_line).take(self.graph.token)
+
+    def _read_place(self, key: str) -> Column:
+        graph = self.graph
+        origins = self._shard.origins
         if key == "file":
             return origins.files(self._structure.node_line).placed(graph.rows[:-1], graph.size)
-        if key in PLACES:
-            return Column.of_texts([*origins.sections(group), None]).take(graph.sentence)
-        if group == "sent":
-            return self.of_sentences(name).take(graph.sentence)
-        if name:
-            whole = self.text(group)
-            separator = _SEPARATORS[group.removeprefix("token.")]
-            return (
-                self.items(group).column(name, separator, len(whole.vocabulary)).take(whole.codes)
-            )
+        section_ids = origins.sections(key.removesuffix(".id"))
+        return Column.of_texts([*section_ids, None]).take(graph.sentence)
+
+    def _read_item(self, group: str, name: str) -> Column:
+        """One item of FEATS or MISC. It is found once for each distinct value of the column."""
+        whole = self.text(group)
+        separator = _SEPARATORS[group.removeprefix("token.")]
+        by_code = self.items(group).column(name, separator, len(whole.vocabulary))
+        return by_code.take(whole.codes)
+
+    def _read_column(self, key: str) -> Column:
         column = self._shard.stored_column(key, lambda: self._field(key, self._structure.node_line))
         if key == "parseme_mwe":  # `*` is no expression, and `;` stands between several.
             values = [None if value == "*" else value for value in column.vocabulary.values[1:]]
@@ -139,14 +157,16 @@ class Attributes:
         if key not in self._columns:
             return Column.absent(len(lines) + 1)
         spans = self._shard.lines.field(self._columns[key], lines.astype(np.intp))
-        column = Column.of_spans(spans, blank=None if key in ("form", "lemma") else ABSENT)
+        # An underscore can be a word, so in these columns it is a value.
+        blank = None if key in ("form", "lemma") else ABSENT
+        column = Column.of_spans(spans, blank=blank)
         return Column(np.append(column.codes, np.zeros(1, column.codes.dtype)), column.vocabulary)
 
     def _id(self) -> Floats:
         graph = self.graph
         minor = self._structure.empty_minor
         ids: Floats = graph.rows - graph.first_word + 1.0
-        # 7.10 has to come after 7.9 and before 8.
+        # 7.10 has to come after 7.9 and before 8, so past the ninth each counts a millionth.
         tenths = self._structure.empty_major * 10.0 + np.minimum(minor, 9)
         ids[graph.word_count : graph.nowhere] = tenths / 10 + np.maximum(minor - 9, 0) / 1e6
         ids[graph.nowhere] = np.nan
@@ -164,7 +184,16 @@ class Attributes:
 
     def _length(self) -> Floats:
         form = self.text("form")
-        return np.array([np.nan, *map(len, form.vocabulary.values[1:])]).take(form.codes)
+        lengths = np.array([np.nan, *map(len, form.vocabulary.values[1:])])
+        return lengths.take(form.codes)
+
+    def _sentence_length(self) -> Floats:
+        return np.append(self.graph.sentence_lengths, np.nan).take(self.graph.sentence)
+
+    def _is_multiword(self) -> Mask:
+        no_token = len(self._structure.range_line)
+        is_multiword: Mask = self.graph.token != no_token
+        return is_multiword
 
 
 NUMBERS: dict[str, Callable[[Attributes], Floats]] = {
@@ -172,16 +201,16 @@ NUMBERS: dict[str, Callable[[Attributes], Floats]] = {
     "head": Attributes._head,
     "distance": Attributes._distance,
     "length": Attributes._length,
-    "depth": lambda of: of.geometry.depth,
-    "subtree_size": lambda of: of.geometry.subtree_size,
-    "gap_degree": lambda of: of.geometry.gap_degree,
-    "sent.length": lambda of: np.append(of.graph.sentence_lengths, np.nan).take(of.graph.sentence),
+    "depth": lambda attributes: attributes.geometry.depth,
+    "subtree_size": lambda attributes: attributes.geometry.subtree_size,
+    "gap_degree": lambda attributes: attributes.geometry.gap_degree,
+    "sent.length": Attributes._sentence_length,
 }
 
 FLAGS: dict[str, Callable[[Attributes], Mask]] = {
-    "root": lambda of: of.graph.is_root,
-    "empty": lambda of: of.graph.is_node ^ of.graph.is_word,
-    "multiword": lambda of: of.graph.token != of.graph.token[-1],
-    "nonprojective": lambda of: of.geometry.nonprojective,
-    "ill_nested": lambda of: of.geometry.ill_nested,
+    "root": lambda attributes: attributes.graph.is_root,
+    "empty": lambda attributes: attributes.graph.is_node ^ attributes.graph.is_word,
+    "multiword": Attributes._is_multiword,
+    "nonprojective": lambda attributes: attributes.geometry.nonprojective,
+    "ill_nested": lambda attributes: attributes.geometry.ill_nested,
 }

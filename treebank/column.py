@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 ABSENT = "_"
 _SPACES = " \xa0"
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+# Up to so many values are looked for one by one, and more than that through a table.
+_FEW_VALUES = 8
+_LARGEST_DIRECT_CODE = 1 << 15
 
 
 def nfc(text: str) -> str:
@@ -27,14 +30,16 @@ def nfc(text: str) -> str:
 class Vocabulary:
     """The distinct values of a column. Code 0 means absent, and shows as `_`.
 
-    With a separator a value is a set, such as `Acc,Dat`.
+    Attributes:
+        text: One line for each code. The first, for absence, is empty.
+        separator: If there is one, a value is a set whose members it joins, such as `Acc,Dat`.
     """
 
     def __init__(self, text: str, separator: str = "") -> None:
         """`text` has the values from code 1 on, each followed by a line feed."""
         self.text = f"\n{text}"
         self.separator = separator
-        self._matched: tuple[str | None, Mask] = None, np.zeros(0, bool)
+        self._last_match: tuple[str | None, Mask] = None, np.zeros(0, bool)
         self._size = self.text.count("\n")
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -55,7 +60,8 @@ class Vocabulary:
         """0 if the value does not occur. A search of the text is cheaper than `codes`."""
         if "codes" in self.__dict__:
             return self.codes.get(value, 0)
-        return self.text.count("\n", 0, self.text.find(f"\n{value}\n") + 1)
+        line_start = self.text.find(f"\n{value}\n") + 1
+        return self.text.count("\n", 0, line_start)
 
     @lazy
     def series(self) -> "pl.Series":
@@ -65,17 +71,18 @@ class Vocabulary:
 
     @lazy
     def numbers(self) -> Floats:
-        return np.array(
-            [value if _NUMBER.fullmatch(value) else "nan" for value in self.values], float
-        )
+        """Each value as a number, or NaN if it is none."""
+        texts = [value if _NUMBER.fullmatch(value) else "nan" for value in self.values]
+        return np.array(texts, float)
 
     def spans(self) -> Spans:
         return Spans.of_lines(f"{ABSENT}{self.text}".encode())
 
     def split(self, value: str) -> list[str]:
-        return (
-            [part.strip(" ") for part in value.split(self.separator)] if self.separator else [value]
-        )
+        """The members of a value."""
+        if not self.separator:
+            return [value]
+        return [member.strip(" ") for member in value.split(self.separator)]
 
     @lazy
     def sets(self) -> dict[int, list[str]]:
@@ -94,10 +101,10 @@ class Vocabulary:
         """For each code, whether the value or one of its members passes the test."""
         passes = test(self)
         if self.sets:
-            owner = np.array(list(self.sets)).take(
-                owners(np.array([*map(len, self.sets.values())]))
-            )
-            passes[owner[test(self.members.vocabulary)[self.members.codes]]] = True
+            set_sizes = np.array([len(members) for members in self.sets.values()])
+            code_of_member = np.array(list(self.sets)).take(owners(set_sizes))
+            member_passes = test(self.members.vocabulary)[self.members.codes]
+            passes[code_of_member[member_passes]] = True
         passes[0] = False
         return passes
 
@@ -107,11 +114,10 @@ class Vocabulary:
         prefixes = tuple(f"{family}:" for family in families)
 
         def test(vocabulary: Vocabulary) -> Mask:
-            codes = [
-                *map(
-                    vocabulary.code, vocabulary.codes.keys() & wanted if len(wanted) > 8 else wanted
-                )
-            ]
+            sought: Iterable[str] = wanted
+            if len(wanted) > _FEW_VALUES:
+                sought = vocabulary.codes.keys() & wanted
+            codes = [vocabulary.code(value) for value in sought]
             passes = marked(np.array(codes, np.intp), len(vocabulary))
             if prefixes:
                 passes |= np.array([value.startswith(prefixes) for value in vocabulary.values])
@@ -120,13 +126,19 @@ class Vocabulary:
         return self.satisfying(test)
 
     def matching(self, pattern: str) -> Mask:
-        if self._matched[0] != pattern:  # A query asks again, to warn if nothing matched.
-            self._matched = pattern, self.series.str.contains(pattern).fill_null(False).to_numpy()
-        last, passes = self._matched
-        return passes.copy() if last == pattern else self.matching(pattern)
+        """For each code, whether the regular expression is found in its whole text."""
+        # A query asks twice, the second time to warn if nothing matched.
+        last_pattern, passes = self._last_match
+        if last_pattern != pattern:
+            passes = self.series.str.contains(pattern).fill_null(False).to_numpy()
+            # The two are stored as one, since threads share a vocabulary.
+            self._last_match = pattern, passes
+        return passes.copy()
 
 
 class Column(NamedTuple):
+    """A text or absence for each row, as a code of the vocabulary."""
+
     codes: Ints
     vocabulary: Vocabulary
 
@@ -136,6 +148,7 @@ class Column(NamedTuple):
 
     @classmethod
     def of_texts(cls, texts: Sequence[str | None], separator: str = "") -> "Column":
+        """None is absent."""
         distinct = dict.fromkeys(chain([None], texts))
         index = dict(zip(distinct, range(len(distinct)), strict=True))
         codes = np.fromiter(map(index.__getitem__, texts), _code_type(len(index)), len(texts))
@@ -155,19 +168,20 @@ class Column(NamedTuple):
             merged = cls.of_texts([None if value == blank else value for value in tidy], separator)
             return merged.take(codes)
         recode = np.arange(1, len(distinct) + 1, dtype=_code_type(len(distinct) + 1))
-        at = -1 if blank is None else f"\n{text}".find(f"\n{blank}\n")
-        if at >= 0:
-            position = text.count("\n", 0, at)
+        if blank is not None and (start := f"\n{text}".find(f"\n{blank}\n")) >= 0:
+            # The blank leaves the vocabulary, so the values after it move up by one.
+            position = text.count("\n", 0, start)
             recode[position:] -= 1
             recode[position] = 0
-            text = text[:at] + text[text.index("\n", at) + 1 :]
+            text = text[:start] + text[text.index("\n", start) + 1 :]
         return cls(recode.take(codes), Vocabulary(text, separator))
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Column":
-        whole = np.nan_to_num(numbers, nan=-1).clip(-1, 1 << 15).astype(np.intp)
+        """The numbers as text. NaN is absent."""
+        whole = np.nan_to_num(numbers, nan=-1).clip(-1, _LARGEST_DIRECT_CODE).astype(np.intp)
         if np.array_equal(np.where(whole < 0, np.nan, whole), numbers, equal_nan=True):
-            # Small whole numbers are their own codes, which saves a sort.
+            # Small whole numbers are their own codes, which saves a sort. -1 picks the last, NaN.
             distinct = np.append(np.arange(whole.max(initial=0) + 1.0), np.nan)
             codes = whole
         else:
@@ -186,16 +200,16 @@ class Column(NamedTuple):
 
     def gathered(self, owner: Ints, size: int) -> "Column":
         """Like `placed` for ascending owners, where one with several values has them as a set."""
-        first = run_starts(owner)
-        if first.all():
+        is_first = run_starts(owner)
+        if is_first.all():
             return self.placed(owner, size)
-        starts = where(first).tolist()
+        separator = self.vocabulary.separator
         texts = self.texts()
-        join = self.vocabulary.separator.join
-        groups = (texts[a:b] for a, b in zip(starts, [*starts[1:], len(texts)], strict=True))
-        sets = [join(dict.fromkeys(v for v in group if v != ABSENT) or ABSENT) for group in groups]
-        merged = [None if value == ABSENT else value for value in sets]
-        return Column.of_texts(merged, self.vocabulary.separator).placed(owner[first], size)
+        sets = []
+        for start, stop in pairwise([*where(is_first).tolist(), len(texts)]):
+            members = dict.fromkeys(text for text in texts[start:stop] if text != ABSENT)
+            sets.append(separator.join(members) if members else None)
+        return Column.of_texts(sets, separator).placed(owner[is_first], size)
 
     def mapped(self, values: Iterable[str | None]) -> "Column":
         """This column with the vocabulary's values, absence first, replaced by these."""
@@ -204,7 +218,7 @@ class Column(NamedTuple):
     def having(self, passes: Mask) -> Mask:
         """True at the rows whose code passes."""
         chosen = where(passes).tolist()
-        if len(chosen) > 8:
+        if len(chosen) > _FEW_VALUES:
             return passes.take(self.codes)
         # Comparing narrow codes is many times faster than looking each one up.
         mask = np.zeros(len(self.codes), bool)
@@ -213,13 +227,16 @@ class Column(NamedTuple):
         return mask
 
     def equal_to(self, value: str) -> Mask:
+        """True at the rows that have the value, alone or in a set."""
         return self.having(self.vocabulary.accepting(frozenset([value])))
 
     def texts(self) -> list[str]:
         return list(map(self.vocabulary.values.__getitem__, self.codes.tolist()))
 
     def optional_texts(self) -> list[str | None]:
-        return list(map([None, *self.vocabulary.values[1:]].__getitem__, self.codes.tolist()))
+        """Like `texts`, with None for absence."""
+        values = [None, *self.vocabulary.values[1:]]
+        return list(map(values.__getitem__, self.codes.tolist()))
 
     def series(self) -> "pl.Series":
         return self.vocabulary.series.gather(self.codes.astype(np.uint32))
@@ -234,20 +251,27 @@ class Column(NamedTuple):
             translated = np.array([0, *table], self.codes.dtype).take(other.codes)
         shared: Mask = (self.codes == translated) & (self.codes != 0)
         if mine.sets or theirs.sets:
-            rows = where(
-                (self._is_set() | other._is_set()) & (self.codes != 0) & (other.codes != 0)
-            )
-            packed = self.codes[rows].astype(np.intp) * len(theirs) + other.codes[rows]
-            pairs, pair_of_row = np.unique(packed, return_inverse=True)
-            overlap = [
-                not set(mine.split(mine.values[a])).isdisjoint(theirs.split(theirs.values[b]))
-                for a, b in (divmod(pair, len(theirs)) for pair in pairs.tolist())
-            ]
-            shared[rows] |= np.array(overlap, bool)[pair_of_row]
+            has_set = self._is_set() | other._is_set()
+            rows = where(has_set & (self.codes != 0) & (other.codes != 0))
+            shared[rows] |= self.take(rows)._overlaps(other.take(rows))
         return shared
 
     def _is_set(self) -> Mask:
-        return self.having(marked(np.array([*self.vocabulary.sets], np.intp), len(self.vocabulary)))
+        set_codes = np.array(list(self.vocabulary.sets), np.intp)
+        return self.having(marked(set_codes, len(self.vocabulary)))
+
+    def _overlaps(self, other: "Column") -> Mask:
+        """Row by row, whether two sets meet. Each distinct pair of values is compared once."""
+        mine = self.vocabulary
+        theirs = other.vocabulary
+        packed = self.codes.astype(np.intp) * len(theirs) + other.codes
+        pairs, pair_of_row = np.unique(packed, return_inverse=True)
+        overlaps = []
+        for pair in pairs.tolist():
+            my_code, their_code = divmod(pair, len(theirs))
+            my_members = set(mine.split(mine.values[my_code]))
+            overlaps.append(not my_members.isdisjoint(theirs.split(theirs.values[their_code])))
+        return np.array(overlaps, bool).take(pair_of_row)
 
 
 def stacked(columns: Sequence[Column]) -> Column:
@@ -257,33 +281,16 @@ def stacked(columns: Sequence[Column]) -> Column:
         return Column(np.concatenate([column.codes for column in columns]), first)
     values = Spans.of_lines("".join(column.vocabulary.text for column in columns).encode())
     merged = Column.of_spans(values, first.separator, blank="")
-    starts = offsets(np.array([len(c.vocabulary) for c in columns]))
-    return Column(
-        np.concatenate(
-            [merged.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]
-        ),
-        merged.vocabulary,
-    )
-
-
-class Items(NamedTuple):
-    """`key=value` items, such as those of FEATS, each with the row that owns it."""
-
-    owner: Ints
-    keys: Column
-    values: Spans
-
-    @classmethod
-    def of(cls, owner: Ints, items: Spans) -> "Items":
-        keys, values = items.partition(b"=")
-        return cls(owner, Column.of_spans(keys.stripped()), values.stripped())
-
-    def column(self, key: str, separator: str, size: int) -> Column:
-        rows = where(self.keys.equal_to(key))
-        return Column.of_spans(self.values.take(rows), separator).gathered(self.owner[rows], size)
+    starts = offsets(np.array([len(column.vocabulary) for column in columns]))
+    recoded = [
+        merged.codes[start:].take(column.codes)
+        for column, start in zip(columns, starts[:-1], strict=True)
+    ]
+    return Column(np.concatenate(recoded), merged.vocabulary)
 
 
 def _has_edge_space(lines: str) -> bool:
+    """Whether any line starts or ends with a space."""
     present = (space for space in _SPACES if space in lines)
     return any(
         lines[0] == space or f"{space}\n" in lines or f"\n{space}" in lines for space in present
