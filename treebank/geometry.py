@@ -22,8 +22,16 @@ from arcwise.treebank.lazy import lazy
 
 
 class Geometry:
-    """Each cycle is cut above its first word, which makes a forest. The cycle's other words
+    """The shape of a shard's basic trees.
+
+    Each cycle is cut above its first word, which makes a forest. The cycle's other words
     dominate the same words as that one, and take their answers from it.
+
+    Attributes:
+        parent: Each node's head in that forest.
+        leader: The node whose answers each node takes: its cycle's first word, or itself.
+        on_cycle: Whether following heads leads back to the node.
+        level: The number of nodes from each node up to the top of its tree, both included.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -31,10 +39,10 @@ class Geometry:
         self.parent = graph.head
         self.leader = graph.rows
         self.on_cycle: Mask = np.zeros(graph.size, bool)
-        self.level, beyond = self._sum_upwards(np.ones(graph.size, np.int32))
-        self.has_cycles = bool((beyond != graph.nowhere).any())
+        self.level, jump_ends = self._sum_upwards(np.ones(graph.size, np.int32))
+        self.has_cycles = bool((jump_ends != graph.nowhere).any())
         if self.has_cycles:
-            self._cut_cycles(beyond)
+            self._cut_cycles(jump_ends)
             self.level, _ = self._sum_upwards(np.ones(graph.size, np.int32))
 
     def _sum_upwards(self, values: Ints) -> tuple[Ints, Ints]:
@@ -50,9 +58,10 @@ class Geometry:
                 break
         return total, jump
 
-    def _cut_cycles(self, beyond: Ints) -> None:
+    def _cut_cycles(self, jump_ends: Ints) -> None:
+        """A jump that is longer than its sentence ends on a cycle, if not at `nowhere`."""
         graph = self.graph
-        self.on_cycle = marked(beyond, graph.size) & graph.is_node
+        self.on_cycle = marked(jump_ends, graph.size) & graph.is_node
         first = graph.rows
         jump = graph.head
         for _ in range(int(graph.sentence_lengths.max()).bit_length()):
@@ -65,34 +74,47 @@ class Geometry:
     def depth(self) -> Floats:
         """Steps up to a root; absent where the heads lead to none."""
         depth = self.level - 1.0
-        loose = (self.parent == self.graph.nowhere) & ~self.graph.is_root
-        if loose[: self.graph.word_count].any():
-            loose |= self._sum_upwards(loose.astype(np.int32))[0] > 0
-        depth[loose] = np.nan
+        rootless = (self.parent == self.graph.nowhere) & ~self.graph.is_root
+        if rootless[: self.graph.word_count].any():
+            rootless_above, _ = self._sum_upwards(rootless.astype(np.int32))
+            rootless |= rootless_above > 0
+        depth[rootless] = np.nan
         return depth
 
     @lazy
     def _preorder(self) -> tuple[Ints, Ints, Ints]:
         """Each node's number in a walk down the forest, and the range of numbers it dominates."""
-        parent = self.parent
-        nowhere = self.graph.nowhere
-        by_level = stable_order(self.level)
-        bounds = offsets(np.bincount(self.level)).tolist()
-        size = np.ones(len(parent), np.int32)
-        for level in range(len(bounds) - 2, 1, -1):
-            nodes = by_level[bounds[level] : bounds[level + 1]]
-            np.add.at(size, parent.take(nodes), size.take(nodes))
-        by_parent = stable_order(parent)
-        ahead = offsets(size.take(by_parent))
-        eldest = offsets(np.bincount(parent))
-        step = np.empty(len(parent), np.int32)
-        step[by_parent] = ahead[:-1] - ahead.take(eldest.take(parent.take(by_parent))) + 1
-        number = self._sum_upwards(step)[0] - 1
-        number = number.astype(np.intp)
-        number[nowhere] = nowhere
-        if self.leader is self.graph.rows:
+        size = self._sizes_in_forest()
+        number, _ = self._sum_upwards(self._steps_from_parent(size))
+        number = (number - 1).astype(np.intp)
+        number[self.graph.nowhere] = self.graph.nowhere
+        if not self.has_cycles:
             return number, number, number + size
         return number, number.take(self.leader), (number + size).take(self.leader)
+
+    def _sizes_in_forest(self) -> Ints:
+        """The size of each node's subtree, added up from the deepest level."""
+        by_level = stable_order(self.level)
+        bounds = offsets(np.bincount(self.level)).tolist()
+        deepest = len(bounds) - 2
+        size = np.ones(self.graph.size, np.int32)
+        for level in range(deepest, 1, -1):
+            nodes = by_level[bounds[level] : bounds[level + 1]]
+            np.add.at(size, self.parent.take(nodes), size.take(nodes))
+        return size
+
+    def _steps_from_parent(self, size: Ints) -> Ints:
+        """How long after its parent a preorder walk reaches each node.
+
+        That is one step, and one for each node in the subtrees of its earlier siblings.
+        """
+        by_parent = stable_order(self.parent)
+        size_before = offsets(size.take(by_parent))
+        first_child = offsets(np.bincount(self.parent))
+        first_sibling = first_child.take(self.parent.take(by_parent))
+        steps = np.empty(self.graph.size, np.int32)
+        steps[by_parent] = size_before[:-1] - size_before.take(first_sibling) + 1
+        return steps
 
     def below_any(self, uppers: Ints) -> Mask:
         """True at these nodes and below them."""
@@ -110,8 +132,8 @@ class Geometry:
     def dominates(self, upper: Ints, lower: Ints) -> Mask:
         """Whether each lower node is the upper one or below it."""
         number, start, stop = self._preorder
-        at = number.take(lower)
-        return (start.take(upper) <= at) & (at < stop.take(upper))
+        lower_number = number.take(lower)
+        return (start.take(upper) <= lower_number) & (lower_number < stop.take(upper))
 
     @lazy
     def descendants_and_self(self) -> Runs:
@@ -137,9 +159,11 @@ class Geometry:
 
     @lazy
     def nonprojective(self) -> Mask:
+        """True at the words whose arc passes over a word that their head does not dominate."""
         number, start, stop = self._preorder
         number = number.astype(np.int32)
-        heads = self.graph.head.take(self._long_arcs[0])
+        words, _, _ = self._long_arcs
+        heads = self.graph.head.take(words)
         return self._reaches_outside(number, number, start.take(heads), stop.take(heads) - 1)
 
     def crossed_by(self, chosen: Mask) -> Mask:
@@ -148,6 +172,7 @@ class Geometry:
         picked = where(chosen.take(words))
         lefts = left.take(picked).astype(np.int32)
         rights = right.take(picked).astype(np.int32)
+        # These become the furthest words, to the left and right, that a chosen arc links to each.
         least = self.graph.rows.astype(np.int32)
         greatest = self.graph.rows.astype(np.int32)
         np.minimum.at(least, rights, lefts)
@@ -156,6 +181,7 @@ class Geometry:
 
     @lazy
     def crossed(self) -> Mask:
+        """True at the words whose arc crosses another."""
         return self.crossed_by(self.graph.is_word)
 
     @lazy
@@ -163,22 +189,21 @@ class Geometry:
         """From each crossed word to all the crossed words of its sentence."""
         rank = offsets(self.crossed)
         start = rank.take(self.graph.first_word)
-        return Runs(
-            where(self.crossed),
-            start,
-            np.where(self.crossed, rank.take(self.graph.sentence_stop), start),
-        )
+        stop = np.where(self.crossed, rank.take(self.graph.sentence_stop), start)
+        return Runs(where(self.crossed), start, stop)
 
     def cross(self, one: Ints, other: Ints) -> Mask:
+        """Row by row, whether the arcs of the two words cross."""
         head = self.graph.head
         nowhere = self.graph.nowhere
         one_head = head.take(one)
         other_head = head.take(other)
-        a = np.minimum(one, one_head)
-        b = np.maximum(one, one_head)
-        c = np.minimum(other, other_head)
-        d = np.maximum(other, other_head)
-        interleaved = ((a < c) & (c < b) & (b < d)) | ((c < a) & (a < d) & (d < b))
+        left = np.minimum(one, one_head)
+        right = np.maximum(one, one_head)
+        other_left = np.minimum(other, other_head)
+        other_right = np.maximum(other, other_head)
+        interleaved = (left < other_left) & (other_left < right) & (right < other_right)
+        interleaved |= (other_left < left) & (left < other_right) & (other_right < right)
         crossing: Mask = interleaved & (one_head != nowhere) & (other_head != nowhere)
         return crossing
 
@@ -193,7 +218,10 @@ class Geometry:
 
     @lazy
     def gap_degree(self) -> Floats:
-        """A subtree has one stretch for each of its words whose left neighbour is outside it."""
+        """The number of gaps between the stretches of words that each subtree covers.
+
+        A subtree has one stretch for each of its words whose left neighbour is outside it.
+        """
         graph = self.graph
         stretches = np.zeros(graph.size)
         for nodes in self._climb(graph.rows[: graph.word_count], graph.prev[: graph.word_count]):
@@ -202,7 +230,10 @@ class Geometry:
 
     @lazy
     def ill_nested(self) -> Mask:
-        """Disjoint subtrees interleave just when an arc in one crosses an arc in the other."""
+        """True at the words whose subtree interleaves with a disjoint one.
+
+        Disjoint subtrees interleave just when an arc in one crosses an arc in the other.
+        """
         head = self.graph.head
         found = np.zeros(self.graph.size, bool)
         crossed, start, stop = self.crossing_candidates
@@ -212,9 +243,9 @@ class Geometry:
             owner, items = spread(start.take(crossed[batch]), sizes[batch])
             one = crossed[batch].take(owner)
             other = crossed.take(items)
-            mine = head.take(one)
-            theirs = head.take(other)
-            apart = self.cross(one, other) & ~self.dominates(theirs, mine)
-            for nodes in self._climb(mine[apart], theirs[apart]):
+            one_head = head.take(one)
+            other_head = head.take(other)
+            apart = self.cross(one, other) & ~self.dominates(other_head, one_head)
+            for nodes in self._climb(one_head[apart], other_head[apart]):
                 found[nodes] = True
         return found.take(self.leader)

@@ -24,11 +24,24 @@ class Runs(NamedTuple):
 
     @classmethod
     def of_arcs(cls, source: Ints, target: Ints, size: int) -> "Runs":
+        """The relation with these arcs, over `size` nodes. A node's targets keep their order."""
         bounds = offsets(np.bincount(source, minlength=size))
         return cls(target.take(stable_order(source)), bounds[:-1], bounds[1:])
 
+    def take(self, rows: Ints) -> "Runs":
+        """The relation in which node n reaches what `rows[n]` reaches in this one."""
+        return Runs(self.nodes, self.start.take(rows), self.stop.take(rows))
+
 
 class Graph:
+    """The relations between a shard's nodes. Each is worked out when first asked for.
+
+    Attributes:
+        sentence_start: The row of each sentence's first word, and last the number of words.
+        nowhere: The spare row, which is also the number of nodes.
+        size: The length of an array over nodes.
+    """
+
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
         self.sentence_start: Ints = structure.sentence_start.astype(np.intp)
@@ -69,6 +82,7 @@ class Graph:
 
     @lazy
     def head(self) -> Ints:
+        """The row of each node's head, or `nowhere`."""
         head = self.over_words(self._structure.head.astype(np.intp), NO_HEAD)
         head[head < 0] = self.nowhere
         return head
@@ -80,52 +94,50 @@ class Graph:
     @lazy
     def sentence(self) -> Ints:
         """Each row's sentence. `nowhere` has one of its own, after the last."""
-        parts = (
-            owners(self.sentence_lengths),
-            self._structure.empty_sentence,
-            [self.sentence_count],
-        )
-        return np.concatenate(parts)
+        of_words = owners(self.sentence_lengths)
+        return np.concatenate([of_words, self._structure.empty_sentence, [self.sentence_count]])
 
     @lazy
     def first_word(self) -> Ints:
+        """For each node, the row of its sentence's first word."""
         return self.sentence_start.take(self.sentence)
 
     @lazy
     def sentence_stop(self) -> Ints:
+        """For each node, the row after its sentence's last word."""
         return np.append(self.sentence_start[1:], self.word_count).take(self.sentence)
 
     @lazy
-    def _empty_position(self) -> Ints:
+    def _word_after_empty(self) -> Ints:
         """For each empty node, the row of the word that it comes before."""
         structure = self._structure
-        position: Ints = self.sentence_start[structure.empty_sentence] + structure.empty_major
-        return position
+        rows: Ints = self.sentence_start[structure.empty_sentence] + structure.empty_major
+        return rows
 
     @lazy
     def after(self) -> Runs:
-        start = np.concatenate(
-            [self.rows[1 : self.word_count + 1], self._empty_position, [self.word_count]]
-        )
+        """From each node to the later words of its sentence."""
+        of_words = self.rows[1 : self.word_count + 1]
+        start = np.concatenate([of_words, self._word_after_empty, [self.word_count]])
         return Runs(None, start, self.sentence_stop)
 
     @lazy
     def before(self) -> Runs:
-        stop = np.concatenate(
-            [self.rows[: self.word_count], self._empty_position, [self.word_count]]
-        )
+        """From each node to the earlier words of its sentence."""
+        of_words = self.rows[: self.word_count]
+        stop = np.concatenate([of_words, self._word_after_empty, [self.word_count]])
         return Runs(None, self.first_word, stop)
 
     @lazy
     def anywhere(self) -> Runs:
+        """From each node to all the words of its sentence."""
         return Runs(None, self.first_word, self.sentence_stop)
 
     @lazy
     def all_nodes(self) -> Runs:
-        nodes, start, stop = Runs.of_arcs(
-            self.sentence[:-1], self.rows[:-1], self.sentence_count + 1
-        )
-        return Runs(nodes, start.take(self.sentence), stop.take(self.sentence))
+        """From each node to all the words and empty nodes of its sentence."""
+        by_sentence = Runs.of_arcs(self.sentence[:-1], self.rows[:-1], self.sentence_count + 1)
+        return by_sentence.take(self.sentence)
 
     @lazy
     def next(self) -> Ints:
@@ -142,12 +154,11 @@ class Graph:
 
     @lazy
     def siblings_and_self(self) -> Runs:
-        nodes, start, stop = self.children
-        return Runs(nodes, start.take(self.head), stop.take(self.head))
+        return self.children.take(self.head)
 
     @lazy
     def position(self) -> Ints:
-        """A number that puts all nodes in the file's order."""
+        """A number that puts all nodes in the file's order: the node's line in the shard."""
         return np.concatenate([self._structure.node_line, [len(self._structure.line_offsets)]])
 
     @lazy
@@ -159,7 +170,7 @@ class Graph:
 
     @lazy
     def place(self) -> Ints:
-        """Distances in half words, an empty node lying midway between its neighbours."""
+        """Where each node stands, in half words. An empty node lies midway between two words."""
         place: Ints = self.after.start + self.before.stop
         return place
 
@@ -168,6 +179,7 @@ class Graph:
         """Each node's number within its sentence, and how many nodes that sentence has."""
         empty_sentence = self._structure.empty_sentence
         slot = self.rows - self.first_word
+        # A sentence's empty nodes are numbered on from its last word.
         rank = np.arange(len(empty_sentence)) - np.searchsorted(empty_sentence, empty_sentence)
         slot[self.word_count : self.nowhere] = self.sentence_lengths[empty_sentence] + rank
         return slot, np.bincount(self.sentence).take(self.sentence)
@@ -184,15 +196,23 @@ class Graph:
 
 
 class Enhanced:
-    """The arcs of DEPS in the order written. An arc from the artificial root has ROOT_HEAD."""
+    """The arcs of DEPS in the order written.
 
-    def __init__(self, graph: Graph, node: Ints, head: Ints, labels: Column) -> None:
-        self._graph = graph
+    Attributes:
+        node: The row of each arc's dependent.
+        head: The row of its head, or ROOT_HEAD.
+        labels: Its relation.
+    """
+
+    def __init__(self, node: Ints, head: Ints, labels: Column) -> None:
         self.node: Ints = node.astype(np.intp)
         self.head: Ints = head.astype(np.intp)
         self.labels = labels
 
     def arcs(self, chosen: Mask | None) -> tuple[Ints, Ints]:
-        """The heads and dependents of the chosen arcs between nodes."""
-        rows = where(self.head >= 0 if chosen is None else chosen & (self.head >= 0))
+        """The heads and dependents of the arcs between nodes: the chosen ones, or all."""
+        wanted = self.head >= 0
+        if chosen is not None:
+            wanted &= chosen
+        rows = where(wanted)
         return self.head.take(rows), self.node.take(rows)

@@ -9,11 +9,12 @@ from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column, nfc
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.spans import Spans
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
+# In a shard's buffer this ends a piece's last line and sentence, whether or not the file did.
+BETWEEN_PIECES = b"\n\n"
 _SECTION = re.compile(r"\W*new(doc|par)(?:[ _]+id)?\s*=(.*)")
 
 
@@ -28,6 +29,13 @@ class Origin(NamedTuple):
 
 
 class Origins:
+    """Turns a shard's own lines and sentences, which count from 0, into places in files.
+
+    Attributes:
+        starts: Where each piece starts. For a piece from within a file, `follow` sets it.
+        piece_line: The shard's line at which each piece starts, and last the number of lines.
+    """
+
     def __init__(self, shard: "Shard") -> None:
         self._buffer = shard.buffer
         self._structure = shard.structure
@@ -37,27 +45,34 @@ class Origins:
         self._piece_block = np.searchsorted(self._structure.block_last_line, self.piece_line)
 
     def follow(self, previous: Origin | None) -> Origin:
-        """Carry on from where the shard before ended, and say where this one ends."""
+        """Carries on from where the shard before ended, and says where this one ends."""
         for piece, offset in enumerate(self._offsets):
             if offset and previous:
                 self.starts[piece] = previous
-            start = self.starts[piece]
-            # The two lines that separate pieces are not the file's.
-            lines = int(self.piece_line[piece + 1] - self.piece_line[piece]) - 2
-            blocks = int(self._piece_block[piece + 1] - self._piece_block[piece])
-            last = self.piece_line[piece + 1 : piece + 2] - 1
-            doc, par = (self._open_section(kind, last)[0] for kind in ("doc", "par"))
-            previous = Origin(start.file, start.line + lines, start.sentence + blocks, doc, par)
+            previous = self._end_of(piece)
         assert previous
         return previous
+
+    def _end_of(self, piece: int) -> Origin:
+        start = self.starts[piece]
+        next_line = int(self.piece_line[piece + 1])
+        # The lines that separate pieces are not the file's.
+        line_count = next_line - int(self.piece_line[piece]) - len(BETWEEN_PIECES)
+        block_count = int(self._piece_block[piece + 1] - self._piece_block[piece])
+        last_line = np.array([next_line - 1])
+        (doc,) = self._open_section("doc", last_line)
+        (par,) = self._open_section("par", last_line)
+        return Origin(start.file, start.line + line_count, start.sentence + block_count, doc, par)
 
     def piece_of(self, lines: Ints) -> Ints:
         return np.searchsorted(self.piece_line, lines, side="right") - 1
 
     def files(self, lines: Ints) -> Column:
+        """The name of the file that each line is from."""
         return Column.of_texts([start.file for start in self.starts]).take(self.piece_of(lines))
 
     def line_numbers(self, lines: Ints) -> Ints:
+        """The number that each line has in its file."""
         shift = np.array([start.line for start in self.starts]) - self.piece_line[:-1]
         numbers: Ints = lines + shift.take(self.piece_of(lines))
         return numbers
@@ -70,9 +85,11 @@ class Origins:
 
     @lazy
     def first_lines(self) -> Ints:
+        """The shard's line at which each sentence starts, with its comments."""
         return self._structure.block_first_line.take(self._structure.sentence_block)
 
     def sentence_numbers(self) -> Ints:
+        """The number that each sentence has in its file, where malformed ones count too."""
         shift = np.array([start.sentence for start in self.starts]) - self._piece_block[:-1]
         numbers: Ints = self._structure.sentence_block + shift.take(self.piece_of(self.first_lines))
         return numbers
@@ -83,37 +100,41 @@ class Origins:
         return self._open_section(kind, last_lines)
 
     def of(self, sentences: Ints) -> list[Origin]:
+        """Where each of these sentences starts."""
         lines = self.first_lines[sentences]
-        return list(
-            map(
-                Origin,
-                self.files(lines).texts(),
-                self.line_numbers(lines).tolist(),
-                self.sentence_numbers()[sentences].tolist(),
-                self._open_section("doc", lines),
-                self._open_section("par", lines),
-            )
-        )
+        files = self.files(lines).texts()
+        line_numbers = self.line_numbers(lines).tolist()
+        sentence_numbers = self.sentence_numbers()[sentences].tolist()
+        docs = self._open_section("doc", lines)
+        pars = self._open_section("par", lines)
+        return list(map(Origin, files, line_numbers, sentence_numbers, docs, pars))
 
     def _open_section(self, kind: str, lines: Ints) -> list[str | None]:
+        """The id of the `doc` or `par` that is open at each line.
+
+        It comes from the latest marker in the line's piece, or else from the piece's start.
+        """
         structure = self._structure
         marker_lines = structure.newdoc_line if kind == "doc" else structure.newpar_line
+        pieces = self.piece_of(lines)
+        ids = np.array([getattr(self.starts[piece], kind) for piece in pieces.tolist()], object)
+
         latest = np.searchsorted(marker_lines, lines, side="right") - 1
-        piece = self.piece_of(lines)
-        in_piece = np.concatenate([marker_lines, [-1]])[latest] >= self.piece_line[piece]
-        used, which = np.unique(latest[in_piece], return_inverse=True)
-        at = structure.line_offsets
-        markers = marker_lines[used]
-        texts = Spans(self._buffer, at[markers], at[markers + 1] - 1).texts()
-        ids = [_section_id(kind, text) for text in texts]
-        found = np.array([getattr(self.starts[p], kind) for p in piece.tolist()], object)
-        found[in_piece] = np.array(ids, object)[which]
-        return list(found)
+        # Before the first marker the index is -1, which picks a line that is in no piece.
+        has_marker = np.append(marker_lines, -1)[latest] >= self.piece_line[pieces]
+        used, marker_of_line = np.unique(latest[has_marker], return_inverse=True)
+        comments = structure.line_spans(self._buffer, marker_lines[used]).texts()
+        marker_ids = np.array([_section_id(kind, comment) for comment in comments], object)
+        ids[has_marker] = marker_ids[marker_of_line]
+        return list(ids)
 
 
 def _section_id(kind: str, comment: str) -> str | None:
+    """The id that the comment gives to a section of this kind, if any."""
     marker = _SECTION.match(comment)
-    return nfc(marker[2].strip()) if marker and marker[1] == kind else None
+    if not marker or marker[1] != kind:
+        return None
+    return nfc(marker[2].strip())
 
 
 class BorrowedOrigins(Origins):
@@ -125,6 +146,7 @@ class BorrowedOrigins(Origins):
         self._sentences = sentences
 
     def _lent_lines(self, lines: Ints) -> Ints:
+        """For each line, the lender's line at which its sentence starts."""
         sentence = np.searchsorted(self.first_lines, lines, side="right") - 1
         return self._lender.first_lines.take(self._sentences.take(sentence))
 
@@ -138,4 +160,5 @@ class BorrowedOrigins(Origins):
         return self._lender.sentence_numbers().take(self._sentences)
 
     def sections(self, kind: str) -> list[str | None]:
-        return list(map(self._lender.sections(kind).__getitem__, self._sentences.tolist()))
+        ids = self._lender.sections(kind)
+        return [ids[sentence] for sentence in self._sentences.tolist()]

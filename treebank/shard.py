@@ -13,7 +13,7 @@ from arcwise.treebank.attributes import Attributes
 from arcwise.treebank.column import Column
 from arcwise.treebank.graph import Enhanced, Graph
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.origin import BorrowedOrigins, Origin, Origins
+from arcwise.treebank.origin import BETWEEN_PIECES, BorrowedOrigins, Origin, Origins
 from arcwise.treebank.reading.lines import Lines
 from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.reading.structure import Fault, Structure, read_structure
@@ -25,17 +25,30 @@ from arcwise.treebank.spans import PADDING, Spans
 # Raise the number whenever the same bytes would be read into different arrays.
 _CACHE_VERSION = f"3 {Structure._fields} {sys.byteorder} {unicodedata.unidata_version}"
 _WORTH_CACHING_BYTES = 1 << 20
-# Ends a piece's last line and sentence, whether or not the file did.
-_BETWEEN_PIECES = b"\n\n"
 
 
 class Excerpt(NamedTuple):
+    """The bytes of some sentences, and where they stand in their file."""
+
     data: bytes
     origin: Origin
 
 
 class Shard:
-    """The source bytes, and arrays that are derived from them when first needed."""
+    """The source bytes, and arrays that are derived from them when first needed.
+
+    Args:
+        pieces: The stretches of files to read. They all have the same columns.
+        cache: Where the arrays of a large shard are kept between runs.
+        is_last: Whether the corpus ends with this shard.
+        tolerant: Whether a sentence with mere blemishes stays in.
+        is_sound: Whether the text is known to be well formed, so that no faults are looked for.
+
+    Attributes:
+        buffer: The pieces' bytes, one after another.
+        piece_offsets: Where each piece starts in the buffer, and where the padding starts.
+        faults: What is wrong with the malformed sentences.
+    """
 
     def __init__(
         self,
@@ -51,13 +64,9 @@ class Shard:
         self._tolerant = tolerant
         self._is_sound = is_sound
         self.pieces = [piece._replace(data=None) for piece in pieces]
-        self.piece_offsets = offsets(np.array([p.size + len(_BETWEEN_PIECES) for p in pieces]))
-        self.buffer: Ints = np.empty(self.piece_offsets[-1] + PADDING, np.uint8)
-        self.buffer[-PADDING:] = 0
-        for piece, start in zip(pieces, self.piece_offsets.tolist(), strict=False):
-            end = start + piece.size
-            piece.read_into(self.buffer.data[start:end])
-            self.buffer.data[end : end + len(_BETWEEN_PIECES)] = _BETWEEN_PIECES
+        sizes = [piece.size + len(BETWEEN_PIECES) for piece in pieces]
+        self.piece_offsets = offsets(np.array(sizes))
+        self.buffer = _read_pieces(pieces, self.piece_offsets)
 
         self._cache = cache if len(self.buffer) >= _WORTH_CACHING_BYTES else None
         self.faults: list[Fault] = []
@@ -87,15 +96,19 @@ class Shard:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Only the bytes and their places travel between processes."""
-        data = (piece.data or b"" for piece in self.spliced({}))
-        return Shard.of_excerpts, (list(map(Excerpt, data, self.origins.starts)), self.columns)
+        pieces = self.spliced({})
+        excerpts = [
+            Excerpt(piece.data or b"", origin)
+            for piece, origin in zip(pieces, self.origins.starts, strict=True)
+        ]
+        return Shard.of_excerpts, (excerpts, self.columns)
 
     @lazy
     def lines(self) -> Lines:
         return Lines(self.buffer, self.columns)
 
     def build_indexes(self) -> "Shard":
-        """Does now what most formulas need, so that the first is as quick as the rest."""
+        """Works out what most formulas need, so that the first is as quick as the rest."""
         attributes = self.attributes
         for key in ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc"):
             _ = attributes.text(key).vocabulary.codes
@@ -106,13 +119,12 @@ class Shard:
         return self
 
     def compact(self) -> None:
-        """Free the index of fields, which is larger than the text and quick to rebuild."""
+        """Frees the index of fields, which is larger than the text and quick to rebuild."""
         self.__dict__.pop("lines", None)
 
     def line_spans(self, lines: Ints) -> Spans:
         """These lines as written, less the line feed."""
-        at = self.structure.line_offsets
-        return Spans(self.buffer, at.take(lines).astype(np.intp), at[1:].take(lines) - np.intp(1))
+        return self.structure.line_spans(self.buffer, lines)
 
     def sentence_ranges(self, sentences: Ints) -> list[tuple[int, int]]:
         """Where each sentence's comments and tokens lie, less the last line feed."""
@@ -128,6 +140,7 @@ class Shard:
         return [bytes(data[start : end + 1]) for start, end in self.sentence_ranges(sentences)]
 
     def sentence_texts(self, sentences: Ints) -> list[str]:
+        """Each sentence as written, less the last line feed."""
         data = self.buffer.data
         return [str(data[start:end], "utf-8") for start, end in self.sentence_ranges(sentences)]
 
@@ -135,18 +148,21 @@ class Shard:
         """The pieces with these sentences replaced, and every other byte as it was."""
         sentences = sorted(texts)
         data = self.buffer.data
-        edits = deque(
-            zip(self.sentence_ranges(np.array(sentences, np.intp)), sentences, strict=True)
-        )
+        ranges = self.sentence_ranges(np.array(sentences, np.intp))
+        pending = deque(zip(sentences, ranges, strict=True))
         pieces = []
-        for piece, at in zip(self.pieces, self.piece_offsets.tolist(), strict=False):
+        for piece, piece_start in zip(self.pieces, self.piece_offsets[:-1].tolist(), strict=True):
+            piece_end = piece_start + piece.size
             parts: list[bytes | memoryview] = []
-            stop = at + piece.size
-            while edits and edits[0][0][0] < stop:
-                (start, end), sentence = edits.popleft()
-                parts += [data[at:start], texts[sentence].encode()]
-                at = end
-            joined = b"".join([*parts, data[at:stop]])
+            copied_to = piece_start
+            while pending:
+                sentence, (start, end) = pending[0]
+                if start >= piece_end:
+                    break
+                pending.popleft()
+                parts += [data[copied_to:start], texts[sentence].encode()]
+                copied_to = end
+            joined = b"".join([*parts, data[copied_to:piece_end]])
             pieces.append(piece._replace(size=len(joined), data=joined))
         return pieces
 
@@ -161,6 +177,7 @@ class Shard:
         return list(map(Excerpt, self.sentence_bytes(sentences), self.origins.of(sentences)))
 
     def stored_column(self, name: str, build: Callable[[], Column]) -> Column:
+        """The column from the cache, or else built and put there."""
         if self._cache is None:
             return build()
         return stored.column_from(self._stored(name, lambda: stored.column_arrays(build())))
@@ -168,9 +185,10 @@ class Shard:
     @lazy
     def enhanced(self) -> Enhanced:
         node, head, *labels = self._stored("enhanced", self._read_enhanced)
-        return Enhanced(self.graph, node, head, stored.column_from(labels))
+        return Enhanced(node, head, stored.column_from(labels))
 
     def _read_enhanced(self) -> list[Ints]:
+        """The dependents, the heads and the labels' arrays, as the cache stores them."""
         if "deps" not in self.columns:
             return [NO_ROWS, NO_ROWS, *stored.column_arrays(Column.absent(0))]
         deps = Deps.of(self.lines.field("deps", self.structure.node_line))
@@ -183,7 +201,7 @@ class Shard:
         structure, self.faults = read_structure(
             self.lines, self.piece_offsets, self._tolerant, self._is_sound
         )
-        if self.faults:
+        if self.faults:  # The cache does not hold faults, so a second run would miss them.
             self._cache = None
         return structure
 
@@ -193,9 +211,22 @@ class Shard:
         return digest(layout.encode(), self.buffer.data)
 
     def _stored(self, name: str, build: Callable[[], Sequence[Ints]]) -> Sequence[Ints]:
+        """The arrays from the cache, or else built and put there."""
         if self._cache and (entry := self._cache.get(f"{self._content_key} {name}")):
             return stored.unpack(entry)
         arrays = build()
+        # Building may have found faults, which turns the cache off.
         if self._cache:
             self._cache.put(f"{self._content_key} {name}", stored.pack(arrays))
         return arrays
+
+
+def _read_pieces(pieces: Sequence[Piece], piece_offsets: Ints) -> Ints:
+    """A padded buffer with each piece at its offset."""
+    buffer = np.empty(piece_offsets[-1] + PADDING, np.uint8)
+    buffer[-PADDING:] = 0
+    for piece, start in zip(pieces, piece_offsets[:-1].tolist(), strict=True):
+        end = start + piece.size
+        piece.read_into(buffer.data[start:end])
+        buffer.data[end : end + len(BETWEEN_PIECES)] = BETWEEN_PIECES
+    return buffer
