@@ -1,6 +1,6 @@
 """Why a formula holds at a word, or why not. Every verdict is the checker's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from arcwise.treebank.arrays import Ints, Mask
 
 Bindings = dict[str, int]
 _CASES_SHOWN = 4
+# For each flag, these say that it holds and that it fails.
 _FLAGS = {
     "root": ("is a root", "is not a root"),
     "empty": ("is an empty node", "is a word"),
@@ -29,18 +30,33 @@ _FLAGS = {
 
 
 class Reason(NamedTuple):
+    """A verdict on one formula at one word, and the verdicts that it rests on."""
+
     holds: bool
     text: str
     parts: tuple["Reason", ...] = ()
 
     def lines(self, depth: int = 0) -> Iterator[tuple[int, bool, str]]:
+        """The depth, the verdict and the text of this reason and of each below it."""
         yield depth, self.holds, self.text
         for part in self.parts:
             yield from part.lines(depth + 1)
 
 
+# An account is what to say of a formula, and the reasons below it.
+_Account = tuple[str, list[Reason]]
+
+
 class Explainer:
-    """`bindings` ends up with the word that each name stood for in the explanation."""
+    """Explains formulas as they were written, and not as they are simplified.
+
+    Args:
+        checker: The checker of the word's shard.
+        focus: The word that is asked about. Among several ways, the one nearest to it is shown.
+
+    Attributes:
+        bindings: The word that each name has stood for in the explanation.
+    """
 
     def __init__(self, checker: Checker, focus: int) -> None:
         self._checker = checker
@@ -48,24 +64,32 @@ class Explainer:
         self.bindings: Bindings = {}
 
     def truths(self, formula: s.Formula, nodes: Ints, names: Bindings) -> Mask:
+        """Whether the formula holds at each of the nodes, with the same names at all."""
         return self._checker.holds(simplify(formula), self._points(nodes, names))
 
     def word(self, node: int) -> str:
-        form, number = (
-            self._checker.attributes.text(key).take(np.array([node])).texts()[0]
-            for key in ("form", "id")
-        )
-        return f"{form} ({number})"
+        """How an explanation refers to a word: `ferry (3)`."""
+        row = np.array([node])
+        (form,) = self._checker.attributes.text("form").take(row).texts()
+        (word_id,) = self._checker.attributes.text("id").take(row).texts()
+        return f"{form} ({word_id})"
+
+    @recursive
+    def why(self, formula: s.Formula, node: int, names: Bindings) -> Reason:
+        """Why the formula holds or fails at the node, given these names."""
+        holds = self._holds(formula, node, names)
+        if holds:
+            names = self._way(formula, node, names)
+        self.bindings = names | self.bindings
+        text, parts = self._account(formula, node, names, holds)
+        return Reason(holds, f"{printed(formula)}: {text}", tuple(parts))
+
+    # Asking the checker
 
     def _points(self, nodes: Ints | int, names: Bindings) -> Points:
         here = np.atleast_1d(nodes)
-        return Points(
-            here,
-            {
-                name: np.full(len(here), node)
-                for name, node in (names | {MATCH: self._focus}).items()
-            },
-        )
+        named = names | {MATCH: self._focus}
+        return Points(here, {name: np.full(len(here), node) for name, node in named.items()})
 
     def _holds(self, formula: s.Formula, node: int, names: Bindings) -> bool:
         return bool(self.truths(_pinned(formula, names), np.array([node]), names)[0])
@@ -73,131 +97,137 @@ class Explainer:
     def _way(self, formula: s.Formula, node: int, names: Bindings) -> Bindings:
         """These names, and those of the nearest way in which the formula holds."""
         core = simplify(_pinned(formula, names))
-        ways = self._checker.ways(
-            core, self._points(node, names), s.NO_NAMES, frozenset(core.binds)
-        )
+        points = self._points(node, names)
+        ways = self._checker.ways(core, points, keep=s.NO_NAMES, shown=frozenset(core.binds))
         return names | {name: int(nodes[0]) for name, nodes in ways.names.items()}
 
-    @recursive
-    def why(self, formula: s.Formula, node: int, names: Bindings) -> Reason:
-        holds = self._holds(formula, node, names)
-        names = self._way(formula, node, names) if holds else names
-        self.bindings = names | self.bindings
-        text, parts = self._account(formula, node, names, holds)
-        return Reason(holds, f"{printed(formula)}: {text}", tuple(parts))
+    # Formulas with parts
 
-    def _account(
-        self, formula: s.Formula, node: int, names: Bindings, holds: bool
-    ) -> tuple[str, list[Reason]]:
+    def _reasons(self, formulas: Iterable[s.Formula], node: int, names: Bindings) -> list[Reason]:
+        return [self.why(formula, node, names) for formula in formulas]
+
+    def _account(self, formula: s.Formula, node: int, names: Bindings, holds: bool) -> _Account:
         word = self.word(node)
-
-        def here(*parts: s.Formula, bound: Bindings = names) -> list[Reason]:
-            return [self.why(part, node, bound) for part in parts]
-
         match formula:
             case s.And(parts) if holds:
-                return f"every part holds at {word}", here(*parts)
+                return f"every part holds at {word}", self._reasons(parts, node, names)
             case s.And(parts):
-                count = next(
-                    n
-                    for n in range(len(parts))
-                    if not self._holds(s.And(parts[: n + 1]), node, names)
-                )
-                way = self._way(s.And(parts[:count]), node, names)
-                chosen = [
-                    f"{name} = {self.word(way[name])}"
-                    for name in way
-                    if name not in names and name in parts[count].free
-                ]
-                choice = (
-                    f", with {' and '.join(chosen)} or any other choice that meets the parts before"
-                    if chosen
-                    else ""
-                )
-                return f"part {count + 1} fails at {word}{choice}", here(parts[count], bound=way)
+                return self._failed_conjunction(parts, node, names)
             case s.Or(parts):
-                true = [part for part in parts if self._holds(part, node, names)]
-                return f"{'this part' if holds else 'no part'} holds at {word}", here(
-                    *true[:1] or parts
-                )
+                return self._disjunction(parts, node, names, holds)
             case s.Not(body):
-                return f"what it denies {'fails' if holds else 'holds'} at {word}", here(body)
-            case s.Implies(condition, _) if not self._holds(condition, node, names):
-                return f"the condition fails at {word}, so nothing is asked", here(condition)
-            case s.Implies(condition, consequence):
-                way = self._way(
-                    condition if holds else s.And((condition, s.Not(consequence))), node, names
-                )
-                text = (
-                    "the consequence holds in every case, such as"
-                    if holds
-                    else "here is a counterexample"
-                )
-                return text, here(condition, consequence, bound=way)
+                verdict = "fails" if holds else "holds"
+                return f"what it denies {verdict} at {word}", [self.why(body, node, names)]
+            case s.Implies():
+                return self._implication(formula, node, names, holds)
             case s.Iff(left, right):
-                return f"the two sides {'agree' if holds else 'differ'} at {word}", here(
-                    left, right
-                )
+                verdict = "agree" if holds else "differ"
+                reasons = self._reasons([left, right], node, names)
+                return f"the two sides {verdict} at {word}", reasons
+            case s.Bind(name, s.TRUE):
+                return f"{name} is {word}", []
             case s.Bind(name, body):
-                return f"{name} is {word}", here(
-                    body, bound=names | {name: node}
-                ) if body is not s.TRUE else []
+                return f"{name} is {word}", [self.why(body, node, names | {name: node})]
             case s.At(name, body):
                 return f"{name} is {self.word(names[name])}", [self.why(body, names[name], names)]
             case s.Defined(_, body):
-                outer = self.bindings
-                reasons = here(body, bound={})
-                self.bindings = outer
-                return "by its definition", reasons
+                # The names within a definition are its own.
+                outer_bindings = self.bindings
+                reason = self.why(body, node, {})
+                self.bindings = outer_bindings
+                return "by its definition", [reason]
             case s.Diamond() | s.Box():
                 return self._modal(formula, node, names, holds)
+            case s.Polyadic(diamonds) if holds:
+                return self._in_order(diamonds, node, names)
             case s.Polyadic(diamonds):
-                return self._in_order(diamonds, node, names, holds)
+                return self._not_in_order(diamonds, node, names)
         return self._fact(formula, node, names, holds), []
+
+    def _failed_conjunction(
+        self, parts: tuple[s.Formula, ...], node: int, names: Bindings
+    ) -> _Account:
+        """Blames the first part that cannot be met together with those before it."""
+        met = 0
+        while self._holds(s.And(parts[: met + 1]), node, names):
+            met += 1
+        failing = parts[met]
+        way = self._way(s.And(parts[:met]), node, names)
+        choices = [
+            f"{name} = {self.word(chosen)}"
+            for name, chosen in way.items()
+            if name not in names and name in failing.free
+        ]
+        text = f"part {met + 1} fails at {self.word(node)}"
+        if choices:
+            text += f", with {' and '.join(choices)}"
+            text += " or any other choice that meets the parts before"
+        return text, [self.why(failing, node, way)]
+
+    def _disjunction(
+        self, parts: tuple[s.Formula, ...], node: int, names: Bindings, holds: bool
+    ) -> _Account:
+        """Shows the first part that holds, or else all."""
+        true_parts = [part for part in parts if self._holds(part, node, names)]
+        shown = true_parts[:1] or parts
+        subject = "this part" if holds else "no part"
+        return f"{subject} holds at {self.word(node)}", self._reasons(shown, node, names)
+
+    def _implication(self, formula: s.Implies, node: int, names: Bindings, holds: bool) -> _Account:
+        condition = formula.condition
+        if not self._holds(condition, node, names):
+            text = f"the condition fails at {self.word(node)}, so nothing is asked"
+            return text, [self.why(condition, node, names)]
+        if holds:
+            text = "the consequence holds in every case, such as"
+            way = self._way(condition, node, names)
+        else:
+            text = "here is a counterexample"
+            way = self._way(s.And((condition, s.Not(formula.consequence))), node, names)
+        return text, self._reasons([condition, formula.consequence], node, way)
 
     def _modal(
         self, formula: s.Diamond | s.Box, node: int, names: Bindings, holds: bool
-    ) -> tuple[str, list[Reason]]:
+    ) -> _Account:
+        """Shows the nearest word that settles the matter, or else the first few of all."""
         reached = self._checker.reached(simplify(formula.path), self._points(node, names)).node
-        route = (
-            "the sentence has"
-            if formula.path is s.ANYWHERE
-            else f"from {self.word(node)}, {printed(formula.path)} leads to"
-        )
+        if formula.path is s.ANYWHERE:
+            route = "the sentence has"
+        else:
+            route = f"from {self.word(node)}, {printed(formula.path)} leads to"
         if not len(reached):
             return f"{route} no word", []
+
+        verdict = ""
+        # One word is enough to make a diamond true, or a box false.
         if holds == isinstance(formula, s.Diamond):
-            deciding = reached[self.truths(_pinned(formula.body, names), reached, names) == holds]
-            reached = deciding[np.argsort(abs(deciding - node), kind="stable")[:1]]
-            verdict = "" if holds else ", a counterexample"
-        else:
-            verdict = (
-                (", and each fits" if holds else ", and none fits") if len(reached) > 1 else ""
-            )
+            fits = self.truths(_pinned(formula.body, names), reached, names)
+            deciding = reached[fits == holds]
+            nearest_first = np.argsort(abs(deciding - node), kind="stable")
+            reached = deciding[nearest_first[:1]]
+            if not holds:
+                verdict = ", a counterexample"
+        elif len(reached) > 1:
+            verdict = ", and each fits" if holds else ", and none fits"
+
         shown = reached[:_CASES_SHOWN].tolist()
-        words = ", ".join(map(self.word, shown)) + f" and {len(reached) - len(shown)} more" * (
-            len(reached) > len(shown)
-        )
-        reasons = [
-            self.why(formula.body, other, names) for other in shown if formula.body is not s.TRUE
-        ]
+        words = ", ".join(map(self.word, shown))
+        if len(reached) > len(shown):
+            words += f" and {len(reached) - len(shown)} more"
+        reasons = []
+        if formula.body is not s.TRUE:
+            reasons = [self.why(formula.body, other, names) for other in shown]
         return f"{route} {words}{verdict}", reasons
 
-    def _in_order(
-        self, parts: tuple[s.Diamond, ...], node: int, names: Bindings, holds: bool
-    ) -> tuple[str, list[Reason]]:
-        if not holds:
-            if self._holds(s.And(parts), node, names):
-                return (
-                    "each path leads to a word that fits, but to no different words in this order",
-                    [self.why(s.And(parts), node, names)],
-                )
-            return "one of the paths leads to no word that fits", [
-                self.why(s.And(parts), node, names)
-            ]
-        numbered = (s.Diamond(part.path, s.Bind(str(n), part.body)) for n, part in enumerate(parts))
-        way = self._way(s.Polyadic(tuple(numbered)), node, names)
-        words = [way[str(n)] for n in range(len(parts))]
+    def _in_order(self, parts: tuple[s.Diamond, ...], node: int, names: Bindings) -> _Account:
+        # Naming each part's word makes the checker say which it is.
+        labels = [str(number) for number in range(len(parts))]
+        labelled = tuple(
+            s.Diamond(part.path, s.Bind(label, part.body))
+            for label, part in zip(labels, parts, strict=True)
+        )
+        way = self._way(s.Polyadic(labelled), node, names)
+        words = [way[label] for label in labels]
         reasons = [
             self.why(part.body, other, names)
             for part, other in zip(parts, words, strict=True)
@@ -205,52 +235,66 @@ class Explainer:
         ]
         return f"{', '.join(map(self.word, words))} stand in this order", reasons
 
+    def _not_in_order(self, parts: tuple[s.Diamond, ...], node: int, names: Bindings) -> _Account:
+        in_any_order = self.why(s.And(parts), node, names)
+        if in_any_order.holds:
+            text = "each path leads to a word that fits, but to no different words in this order"
+        else:
+            text = "one of the paths leads to no word that fits"
+        return text, [in_any_order]
+
+    # Formulas without parts
+
     def _fact(self, formula: s.Formula, node: int, names: Bindings, holds: bool) -> str:
         match formula:
             case s.Truth():
                 return "always true" if holds else "never true"
             case s.Flag(key):
-                return f"{self.word(node)} {_FLAGS[key][not holds]}"
+                if_true, if_false = _FLAGS[key]
+                return f"{self.word(node)} {if_true if holds else if_false}"
             case s.Name(name):
                 return f"this is {self.word(node)}, and {name} is {self.word(names[name])}"
-        sides = (
-            side
-            for child in formula.children
-            for side in (child.children if isinstance(child, s.Sum) else [child])
-        )
-        return (
-            ", and ".join(
-                self._value(side, node, names)
-                for side in sides
-                if isinstance(side, s.Attribute | s.Count)
-            )
-            or "by arithmetic"
-        )
+        values = [self._value(term, node, names) for term in _variable_terms(formula)]
+        return ", and ".join(values) or "by arithmetic"
 
     def _value(self, term: s.Attribute | s.Count, node: int, names: Bindings) -> str:
         points = self._points(node, names)
         if isinstance(term, s.Count):
-            return f"{printed(term)} is {self._checker.numbers(simplify(term), points)[0]:.0f}"
+            (count,) = self._checker.numbers(simplify(term), points)
+            return f"{printed(term)} is {count:.0f}"
         owner = int(terms.located(self._checker, term, points)[0])
-        key = printed(s.Attribute(term.key))
         if owner == self._checker.graph.nowhere:
             return f"there is no word for {printed(term)}"
+        key = printed(s.Attribute(term.key))
         (value,) = terms.text(self._checker, term, points).optional_texts()
-        return f"{self.word(owner)} has " + (f"no {key}" if value is None else f"{key} {value}")
+        if value is None:
+            return f"{self.word(owner)} has no {key}"
+        return f"{self.word(owner)} has {key} {value}"
+
+
+def _variable_terms(test: s.Formula) -> list[s.Attribute | s.Count]:
+    """The attributes and counts that a test reads, from left to right."""
+    operands: list[s.Node] = []
+    for side in test.children:
+        if isinstance(side, s.Sum):
+            operands += side.children
+        else:
+            operands.append(side)
+    return [term for term in operands if isinstance(term, s.Attribute | s.Count)]
 
 
 def _pinned(formula: s.Formula, names: Bindings) -> s.Formula:
     """Where the formula would bind one of these names, it tests for that word instead."""
     if names.keys().isdisjoint(formula.binds):
         return formula
-    inner = rebuilt(
-        formula, lambda part: _pinned(part, names) if isinstance(part, s.Formula) else part
-    )
-    return (
-        s.And((s.Name(inner.name), inner.body))
-        if isinstance(inner, s.Bind) and inner.name in names
-        else inner
-    )
+
+    def pinned_part(part: s.Node) -> s.Node:
+        return _pinned(part, names) if isinstance(part, s.Formula) else part
+
+    pinned = rebuilt(formula, pinned_part)
+    if isinstance(pinned, s.Bind) and pinned.name in names:
+        return s.And((s.Name(pinned.name), pinned.body))
+    return pinned
 
 
 @recursive
@@ -261,9 +305,11 @@ def subformulas(formula: s.Formula) -> list[s.Formula]:
     def visit(node: s.Node) -> None:
         if node in found or node is s.TRUE:
             return
-        for child in node.children if node is formula or not isinstance(node, s.Defined) else ():
-            visit(child)
-        if isinstance(node, s.Formula) and not (isinstance(node, s.Bind) and node.body is s.TRUE):
+        if node is formula or not isinstance(node, s.Defined):
+            for child in node.children:
+                visit(child)
+        only_names_a_word = isinstance(node, s.Bind) and node.body is s.TRUE
+        if isinstance(node, s.Formula) and not only_names_a_word:
             found[node] = None
 
     visit(formula)

@@ -23,19 +23,19 @@ def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
         case s.HEAD | s.NEXT | s.PREV:
             return goal.take(steps.function(path))
         case s.SIBLING:
+            # A word in the goal counts among its head's children, so it needs one more.
             return steps.children_in(goal).take(graph.head) > goal
         case s.CROSSING:
             return checker.geometry.crossed_by(goal)
         case s.ANYWHERE | s.ALL_NODES:
-            sentences = graph.sentence.take(
-                where(goal[: graph.word_count] if path is s.ANYWHERE else goal)
-            )
+            reachable = goal[: graph.word_count] if path is s.ANYWHERE else goal
+            sentences = graph.sentence.take(where(reachable))
             return marked(sentences, graph.sentence_count + 1).take(graph.sentence)
         case s.AFTER | s.BEFORE:
             _, start, stop = steps.runs(path)
-            so_far = np.zeros(graph.size + 1, np.int32)
-            np.cumsum(goal, dtype=np.int32, out=so_far[1:])
-            return so_far.take(start) < so_far.take(stop)
+            goals_before = np.zeros(graph.size + 1, np.int32)
+            np.cumsum(goal, dtype=np.int32, out=goals_before[1:])
+            return goals_before.take(start) < goals_before.take(stop)
         case s.BELOW:
             return _closure(checker, s.CHILD, goal, None)
         case s.ABOVE:
@@ -56,27 +56,40 @@ def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
             for _ in range(least):
                 if goal.any():
                     goal = leads_into(checker, inner, goal)
-            return _closure(checker, inner, goal, None if most is None else most - least)
+            optional_rounds = None if most is None else most - least
+            return _closure(checker, inner, goal, optional_rounds)
     raise AssertionError(path)
 
 
 def has_images(path: s.Path) -> bool:
+    """Whether `leads_into` can evaluate the path."""
     if isinstance(path, s.Test):
         return not path.free
-    parts = (part for part in set(path.children) if isinstance(part, s.Path))
-    return is_columnar(path) or (not isinstance(path, s.Both) and all(map(has_images, parts)))
+    if is_columnar(path):
+        return True
+    if isinstance(path, s.Both):
+        return False
+    parts = {part for part in path.children if isinstance(part, s.Path)}
+    return all(map(has_images, parts))
 
 
 def _closure(checker: "Checker", path: s.Path, goal: Mask, rounds: int | None) -> Mask:
-    """Grows a frontier, so each node is visited once however deep the tree."""
+    """The nodes from which the path leads into the goal in up to so many rounds, or in any.
+
+    It grows a frontier, so each node is visited once however deep the tree.
+    """
+    # Counting `nowhere` as reached keeps it out of the frontier.
     reached = goal | ~checker.graph.is_node
     frontier = where(goal)
     stamps = np.empty(len(goal), np.intp)
-    for _ in range(len(goal) if rounds is None else rounds):
+    if rounds is None:
+        rounds = len(goal)
+    for _ in range(rounds):
         if not len(frontier):
             break
         found = _sources(checker, path, frontier)
         found = found.compress(~reached.take(found))
+        # Of a node's copies, only one finds its own stamp. This drops repeats without a sort.
         order = np.arange(len(found))
         stamps[found] = order
         frontier = found.compress(stamps.take(found) == order)
@@ -101,13 +114,13 @@ def _sources(checker: "Checker", path: s.Path, nodes: Ints) -> Ints:
             return nodes
         case s.Either(parts):
             return np.concatenate([_sources(checker, part, nodes) for part in parts])
-    return where(
-        leads_into(checker, path, marked(nodes, checker.graph.size) & checker.graph.is_node)
-    )
+    goal = marked(nodes, checker.graph.size) & checker.graph.is_node
+    return where(leads_into(checker, path, goal))
 
 
 def _reached(runs: Runs, nodes: Ints) -> Ints:
+    """The nodes that the relation reaches from any of these."""
     assert runs.nodes is not None
-    distinct = sorted_distinct(nodes)
-    start = runs.start.take(distinct)
-    return runs.nodes.take(spread(start, runs.stop.take(distinct) - start)[1])
+    _, start, stop = runs.take(sorted_distinct(nodes))
+    _, items = spread(start, stop - start)
+    return runs.nodes.take(items)

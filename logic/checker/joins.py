@@ -12,27 +12,31 @@ from arcwise.logic.checker.pairs import follow, related
 from arcwise.logic.checker.tables import MATCH, Points, Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.simplify import conjunction, conjuncts, guard, is_columnar, memoised
-from arcwise.treebank.arrays import NO_ROWS, Ints, where
+from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, where
 
 if TYPE_CHECKING:
     from arcwise.logic.checker.model_checker import Checker
 
-# The column for the word that met the previous part of a polyadic modality.
+# This column holds the position of the word that met the previous part of a polyadic modality.
 _PREVIOUS = " previous"
+# A formula that is no deeper than this costs less to test on a row than the row costs to drop.
+_CHEAP_DEPTH = 2
 
 
 def join(
     checker: "Checker", formula: s.Formula, points: Points, keep: s.Names, shown: s.Names
 ) -> Ways:
+    """The ways in which a formula holds at the points. It may raise TooManyRows."""
+    wanted = keep | shown
     if not len(points.here):
-        return Ways(NO_ROWS, {name: NO_ROWS for name in formula.binds if name in keep | shown})
+        return Ways(NO_ROWS, {name: NO_ROWS for name in formula.binds if name in wanted})
     match formula:
         case s.Bind(name, body):
-            ways = checker.ways(
-                body, Points(points.here, points.names | {name: points.here}), keep, shown
-            )
-            own = {name: points.here.take(ways.point)} if name in keep | shown else {}
-            return Ways(ways.point, own | ways.names)
+            named = Points(points.here, points.names | {name: points.here})
+            ways = checker.ways(body, named, keep, shown)
+            if name not in wanted:
+                return ways
+            return Ways(ways.point, {name: points.here.take(ways.point)} | ways.names)
         case s.At(name, body):
             return checker.ways(body, Points(points.names[name], points.names), keep, shown)
         case s.Diamond(path, body) if target := _named_target(body):
@@ -42,19 +46,25 @@ def join(
         case s.Diamond(path, body):
             pairs = follow(checker, path, points, checker.candidates(body))
             ways = checker.ways(body, points.moved(*pairs), keep, shown).via(pairs.point)
-            return ways if _names_its_word(body, keep) else _thinned(checker, ways, points, keep)
+            if _names_its_word(body, keep):
+                return ways
+            return _nearest_ways(checker, ways, points, keep)
         case s.And():
             return _conjoined(checker, formula, points, keep, shown)
     assert isinstance(formula, s.Polyadic)
-    return _in_order(checker, formula.parts, points, keep, shown)
+    return _in_order(checker, formula, points, keep, shown)
 
 
 def _named_target(body: s.Formula) -> str | None:
-    names = (part.name for part in conjuncts(body) if isinstance(part, s.Name))
-    return next((name for name in names if name in body.free), None)
+    """The name, bound outside, of the only word at which the body can hold, if there is one."""
+    for part in conjuncts(body):
+        if isinstance(part, s.Name) and part.name in body.free:
+            return part.name
+    return None
 
 
 def _names_its_word(body: s.Formula, keep: s.Names) -> bool:
+    """Whether a kept name stands for the body's own word, so that no two ways can be alike."""
     return any(isinstance(part, s.Bind) and part.name in keep for part in conjuncts(body))
 
 
@@ -63,87 +73,115 @@ def _plan(formula: s.And, wanted: s.Names) -> tuple[list[s.Formula], s.Formula |
     """The conjuncts that filter straight away, the first that binds a needed name, and the rest."""
     needed = wanted.union(*(part.free for part in formula.parts))
     filters: list[s.Formula] = []
-    later: list[s.Formula] = []
+    joined: list[s.Formula] = []
     for part in formula.parts:
-        waits = not part.free.isdisjoint(formula.binds) or not needed.isdisjoint(part.binds)
-        (later if waits else filters).append(part)
-    filters = sorted(
-        (part for part in filters if not is_columnar(part)), key=lambda part: part.depth
-    )
-    return filters, later[0] if later else None, conjunction(later[1:])
+        reads_inner_name = not part.free.isdisjoint(formula.binds)
+        binds_needed_name = not needed.isdisjoint(part.binds)
+        if reads_inner_name or binds_needed_name:
+            joined.append(part)
+        elif not is_columnar(part):  # The formula's guard already has the columnar ones.
+            filters.append(part)
+    filters.sort(key=lambda part: part.depth)
+    if not joined:
+        return filters, None, s.TRUE
+    return filters, joined[0], conjunction(joined[1:])
 
 
 def _conjoined(
     checker: "Checker", formula: s.And, points: Points, keep: s.Names, shown: s.Names
 ) -> Ways:
-    filters, first, rest = _plan(formula, keep | shown)
+    """`join` for a conjunction: filters, then the first part that binds, and then the rest."""
+    wanted = keep | shown
+    filters, first, rest = _plan(formula, wanted)
     rows = _passing(checker, [guard(formula), *filters], points)
     if first is None:
         return Ways(rows, {})
-    inner = points.take(rows)
-    ways = checker.ways(first, inner, keep | rest.free, shown)
+    passed = points.take(rows)
+    ways = checker.ways(first, passed, keep | rest.free, shown)
     if rest is not s.TRUE:
-        later = checker.ways(rest, inner.extended(ways), keep, shown)
-        dropped = any(name not in keep for name in rest.free.intersection(first.binds))
-        ways = ways.only(name for name in first.binds if name in keep | shown).then(later)
-        ways = _thinned(checker, ways, inner, keep) if dropped else ways
+        later = checker.ways(rest, passed.extended(ways), keep, shown)
+        ways = ways.only(name for name in first.binds if name in wanted).then(later)
+        # Some names came in every combination only because the rest reads them.
+        if not rest.free.intersection(first.binds) <= keep:
+            ways = _nearest_ways(checker, ways, passed, keep)
     return ways.via(rows)
 
 
 def _passing(checker: "Checker", filters: list[s.Formula], points: Points) -> Ints:
+    """The rows of the points at which every filter holds."""
+    # `rows` are those that are still in `points`, and `passes` says which have not failed since.
+    # In either, None stands for all.
     rows = None
     passes = None
     for part in filters:
         if part is s.TRUE:
             continue
-        # Dropping the failed rows costs a copy of the table, so it waits until many have failed.
-        if passes is not None and (np.count_nonzero(passes) < len(passes) // 2 or part.depth > 2):
-            rows = where(passes) if rows is None else rows.compress(passes)
+        if passes is not None and _is_worth_dropping(passes, part):
+            rows = _passing_rows(rows, passes)
             points = points.take(where(passes))
             passes = None
         met = checker.holds(part, points)
         passes = met if passes is None else passes & met
     if passes is None:
         return np.arange(len(points.here))
+    return _passing_rows(rows, passes)
+
+
+def _is_worth_dropping(passes: Mask, next_filter: s.Formula) -> bool:
+    """Dropping the failed rows costs a copy of the table, so it waits until it saves more."""
+    most_have_failed = bool(np.count_nonzero(passes) < len(passes) // 2)
+    return most_have_failed or next_filter.depth > _CHEAP_DEPTH
+
+
+def _passing_rows(rows: Ints | None, passes: Mask) -> Ints:
     return where(passes) if rows is None else rows.compress(passes)
 
 
 def _in_order(
-    checker: "Checker", parts: tuple[s.Diamond, ...], points: Points, keep: s.Names, shown: s.Names
+    checker: "Checker", formula: s.Polyadic, points: Points, keep: s.Names, shown: s.Names
 ) -> Ways:
-    rows = where(checker.truth(guard(s.Polyadic(parts))).take(points.here))
+    """`join` for a polyadic modality: each part is met to the right of the one before."""
+    rows = where(checker.truth(guard(formula)).take(points.here))
+    # The first part may be met anywhere, so it follows a position before all words.
     ways = Ways(rows, {_PREVIOUS: np.full(len(rows), -1)})
-    for index, part in enumerate(parts):
-        live = keep.union(*(later.free for later in parts[index + 1 :]))
+    for index, part in enumerate(formula.parts):
+        needed = keep.union(*(later.free for later in formula.parts[index + 1 :]))
         standing = points.extended(ways)
         pairs = follow(checker, part.path, standing, checker.candidates(part.body))
         position = checker.graph.position.take(pairs.node)
         onward = where(position > ways.names[_PREVIOUS].take(pairs.point))
         pairs = pairs.take(onward)
-        position = position.take(onward)
-        met = checker.ways(part.body, standing.moved(*pairs), live, shown)
-        ways = ways.then(Ways(pairs.point, {_PREVIOUS: position}).then(met))
-        ways = ways.only(name for name in ways.names if name in live | shown | {_PREVIOUS})
-        if ways.names.keys() - live - {_PREVIOUS}:
-            ways = _thinned(checker, ways, points, live | {_PREVIOUS})
-        else:
+        stepped = Ways(pairs.point, {_PREVIOUS: position.take(onward)})
+        met = checker.ways(part.body, standing.moved(*pairs), needed, shown)
+        ways = ways.then(stepped.then(met))
+
+        keys = needed | {_PREVIOUS}
+        ways = ways.only(name for name in ways.names if name in keys or name in shown)
+        if ways.names.keys() <= keys:
             # The earliest word leaves the most room for the parts to come.
-            ways = ways.distinct(live & ways.names.keys(), [ways.names[_PREVIOUS]])
-    return _thinned(checker, ways.only(n for n in ways.names if n != _PREVIOUS), points, keep)
+            ways = ways.distinct(needed & ways.names.keys(), [ways.names[_PREVIOUS]])
+        else:
+            ways = _nearest_ways(checker, ways, points, keys)
+    ways = ways.only(name for name in ways.names if name != _PREVIOUS)
+    return _nearest_ways(checker, ways, points, keep)
 
 
-def _thinned(checker: "Checker", ways: Ways, points: Points, keep: s.Names) -> Ways:
-    passengers = [nodes for name, nodes in ways.names.items() if name not in keep]
-    preferences = (
-        nearness(checker, passengers, points.names[MATCH].take(ways.point)) if passengers else []
-    )
-    return ways.distinct([name for name in ways.names if name in keep], preferences)
+def _nearest_ways(checker: "Checker", ways: Ways, points: Points, keep: s.Names) -> Ways:
+    """For each point and choice of `keep`, the way whose other names are nearest the match."""
+    kept = [name for name in ways.names if name in keep]
+    others = [nodes for name, nodes in ways.names.items() if name not in keep]
+    if not others:
+        return ways.distinct(kept)
+    match = points.names[MATCH].take(ways.point)
+    return ways.distinct(kept, nearness(checker, others, match))
 
 
 def nearness(checker: "Checker", named: list[Ints], match: Ints) -> list[Ints]:
     """Sort keys that put the nearest way first: least total distance, then leftmost."""
     place = checker.graph.place
-    total = sum(
-        (np.abs(place.take(nodes) - place.take(match)) for nodes in named), np.zeros_like(match)
-    )
-    return [total, *(checker.graph.position.take(nodes) for nodes in named)]
+    match_place = place.take(match)
+    distance = np.zeros(len(match), np.intp)
+    for nodes in named:
+        distance += np.abs(place.take(nodes) - match_place)
+    positions = [checker.graph.position.take(nodes) for nodes in named]
+    return [distance, *positions]

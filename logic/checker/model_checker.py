@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import guard, is_columnar
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Floats, Ints, Mask, marked, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, marked, ranks_in_runs, where
 from arcwise.treebank.attributes import NUMBERS
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.geometry import Geometry
@@ -28,7 +29,11 @@ Part = TypeVar("Part")
 
 
 class Checker:
-    """Takes simplified formulas, and remembers the truth of each one that has no free names."""
+    """Evaluates simplified formulas on one shard.
+
+    A formula with no free names is worked out for all nodes at once, and remembered. One with free
+    names is worked out at points, each of which says what the names stand for.
+    """
 
     def __init__(self, shard: Shard) -> None:
         self.shard = shard
@@ -36,6 +41,7 @@ class Checker:
         self.attributes = shard.attributes
         self.steps = Steps(shard)
         self._truths: dict[s.Formula, Mask] = {}
+        # The work in hand is one of so many batches, and its tables count so many times.
         self._batches = 1
 
     @property
@@ -47,6 +53,7 @@ class Checker:
         """Where a formula without free names holds. The array is shared: do not write to it."""
         if formula not in self._truths:
             self.spend(0)
+            # A column is worked out once, whichever batch asks for it first.
             batches = self._batches
             self._batches = 1
             try:
@@ -56,6 +63,7 @@ class Checker:
         return self._truths[formula]
 
     def _column(self, formula: s.Formula) -> Mask:
+        """Works out `truth`, by whole columns where the formula allows it."""
         graph = self.graph
         match formula:
             case s.Truth(value):
@@ -72,10 +80,11 @@ class Checker:
             case s.Regex(attribute):
                 column = self.attributes.text(attribute.key)
                 pattern = whole_value(formula)
-                return column.having(column.vocabulary.satisfying(lambda v: v.matching(pattern)))
+                passes = column.vocabulary.satisfying(lambda values: values.matching(pattern))
+                return column.having(passes)
             case s.Compare() if is_columnar(formula):
                 return terms.compared(self, formula, Points(graph.rows, {})) & graph.is_node
-            case s.Not(body):
+            case s.Not(body):  # Unlike ~, this leaves `nowhere` false.
                 return self.truth(body) ^ graph.is_node
             case s.Or(parts):
                 return reduce(np.logical_or, map(self.truth, parts))
@@ -88,33 +97,38 @@ class Checker:
             case s.Diamond(path, body) if has_images(path):
                 return leads_into(self, path, self.truth(body))
         nodes = where(self.truth(guard(formula)))
-        return marked(nodes.compress(self._at_points(formula, Points(nodes, {}))), graph.size)
+        holds = self._at_points(formula, Points(nodes, {}))
+        return marked(nodes.compress(holds), graph.size)
 
     def candidates(self, formula: s.Formula) -> Mask | None:
         """The nodes at which the formula could hold, whatever its names are; None for all."""
-        return None if guard(formula) is s.TRUE else self.truth(guard(formula))
+        condition = guard(formula)
+        return None if condition is s.TRUE else self.truth(condition)
 
     @recursive
     def holds(self, formula: s.Formula, points: Points) -> Mask:
         """Whether the formula holds at each point."""
-        if not formula.free and (
-            formula in self._truths or not self._suits_points(formula, points)
-        ):
+        if self._suits_column(formula, points):
             return self.truth(formula).take(points.here)
         return self._at_points(formula, points.only(formula.free))
 
-    def _suits_points(self, formula: s.Formula, points: Points) -> bool:
-        """Work on pairs of words is worth confining to a few points; column work is not."""
-        return not is_columnar(formula) and len(points.here) < self.graph.size // 2
+    def _suits_column(self, formula: s.Formula, points: Points) -> bool:
+        """Whether to work the formula out for all nodes, and not just for these points."""
+        if formula.free:
+            return False
+        if formula in self._truths or is_columnar(formula):
+            return True
+        # Work on pairs of words is worth confining to the points, if they are few.
+        return len(points.here) >= self.graph.size // 2
 
     def _at_points(self, formula: s.Formula, points: Points) -> Mask:
+        def batch(rows: Ints) -> Mask:
+            return self._at_points(formula, points.take(rows))
+
         try:
             return self._point_by_point(formula, points)
-        except TooManyRows as large:
-            parts = self._in_batches(
-                lambda rows: self._at_points(formula, points.take(rows)), points, large
-            )
-            return np.concatenate(parts)
+        except TooManyRows as overflow:
+            return np.concatenate(self._in_batches(batch, points, overflow))
 
     def _point_by_point(self, formula: s.Formula, points: Points) -> Mask:
         match formula:
@@ -139,72 +153,85 @@ class Checker:
                 return met
             case s.Diamond(path) if not formula.free and has_images(path):
                 return self.truth(formula).take(points.here)
-        return marked(join(self, formula, points, s.NO_NAMES, s.NO_NAMES).point, len(points.here))
+        ways = join(self, formula, points, s.NO_NAMES, s.NO_NAMES)
+        return marked(ways.point, len(points.here))
 
     @recursive
     def numbers(self, term: s.Term, points: Points) -> Floats:
         """The term's value at each point, NaN where it is absent."""
+
+        def batch(rows: Ints) -> Floats:
+            return self.numbers(term, points.take(rows))
+
         try:
+            # Adding zeros turns a constant or a count into an array of floats.
             return np.zeros(len(points.here)) + terms.number(self, term, points)
-        except TooManyRows as large:
-            return np.concatenate(
-                self._in_batches(lambda rows: self.numbers(term, points.take(rows)), points, large)
-            )
+        except TooManyRows as overflow:
+            return np.concatenate(self._in_batches(batch, points, overflow))
 
     @recursive
     def reached(self, path: s.Path, points: Points, most: int | None = None) -> Pairs:
         """The nodes that the path leads to from each point, in order: all, or the first few."""
 
         def batch(rows: Ints) -> Pairs:
-            point, nodes = self.reached(path, points.take(rows), most)
-            return Pairs(rows.take(point), nodes)
+            return self.reached(path, points.take(rows), most).via(rows)
 
         try:
             pairs = follow(self, path, points)
-        except TooManyRows as large:
-            return Pairs(
-                *map(np.concatenate, zip(*self._in_batches(batch, points, large), strict=True))
-            )
-        pairs = pairs.take(np.lexsort((self.graph.position.take(pairs.node), pairs.point)))
-        rank = np.arange(len(pairs.point)) - np.searchsorted(pairs.point, pairs.point)
-        return pairs if most is None else pairs.take(where(rank < most))
+        except TooManyRows as overflow:
+            return Pairs.stacked(self._in_batches(batch, points, overflow))
+        position = self.graph.position.take(pairs.node)
+        pairs = pairs.take(np.lexsort((position, pairs.point)))
+        if most is None:
+            return pairs
+        return pairs.take(where(ranks_in_runs(pairs.point) < most))
 
     @recursive
     def ways(
         self, formula: s.Formula, points: Points, keep: s.Names, shown: s.Names = s.NO_NAMES
     ) -> Ways:
-        """Every different choice of the `keep` names, each with the nearest `shown` ones."""
+        """The ways in which the formula holds at the points.
+
+        Args:
+            formula: A simplified formula.
+            points: They give its free names, and MATCH, from which nearness is measured.
+            keep: The names whose every different choice is a way.
+            shown: Further names, for which each way has only the nearest choice.
+
+        Raises:
+            TooManyRows: The ways would not fit in one table, so the caller has to ask for fewer.
+        """
         if (keep | shown).isdisjoint(formula.binds):
             return Ways(where(self.holds(formula, points)), {})
         points = points.only([*formula.free, MATCH])
+        total = 0
+
+        def batch(rows: Ints) -> Ways:
+            nonlocal total
+            ways = self.ways(formula, points.take(rows), keep, shown).via(rows)
+            total += len(ways.point)
+            if total > max(limits.TABLE_ROWS, len(points.here)):
+                points_done = int(rows[-1]) + 1
+                raise TooManyRows(total * len(points.here) // points_done)
+            return ways
+
         try:
             return join(self, formula, points, keep, shown)
-        except TooManyRows as large:
-            total = 0
-
-            def batch(rows: Ints) -> Ways:
-                nonlocal total
-                ways = self.ways(formula, points.take(rows), keep, shown).via(rows)
-                total += len(ways.point)
-                if total > max(limits.TABLE_ROWS, len(points.here)):
-                    raise TooManyRows(total * len(points.here) // (int(rows[-1]) + 1))
-                return ways
-
-            return Ways.stacked(self._in_batches(batch, points, large))
+        except TooManyRows as overflow:
+            return Ways.stacked(self._in_batches(batch, points, overflow))
 
     @recursive
     def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
         """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""
+        shown = frozenset(formula.binds) - keep
         try:
-            ways = self.ways(
-                formula, Points(nodes, {MATCH: nodes}), keep, frozenset(formula.binds) - keep
-            )
+            ways = self.ways(formula, Points(nodes, {MATCH: nodes}), keep, shown)
         except TooManyRows:
             raise _too_many() from None
         return ways.only(formula.binds)
 
     def spend(self, rows: int) -> None:
-        """Called before a table of this many rows is built."""
+        """Raises if a table of this many rows may not be built, or if the work is cancelled."""
         raise_if_cancelled()
         if rows * self._batches > limits.COMBINATIONS:
             raise _too_many()
@@ -212,14 +239,17 @@ class Checker:
             raise TooManyRows(rows)
 
     def _in_batches(
-        self, work: Callable[[Ints], Part], points: Points, large: TooManyRows
+        self, work: Callable[[Ints], Part], points: Points, overflow: TooManyRows
     ) -> list[Part]:
-        if len(points.here) < 2:
+        """Calls `work` on the rows of the points, a few at a time."""
+        point_count = len(points.here)
+        if point_count < 2:
             raise _too_many() from None
-        count = min(len(points.here), 2 * -(-large.rows // limits.TABLE_ROWS))
+        # Points differ in the rows that they need, so a batch aims at half the limit.
+        count = min(point_count, 2 * ceil(overflow.rows / limits.TABLE_ROWS))
         self._batches *= count
         try:
-            return [work(rows) for rows in np.array_split(np.arange(len(points.here)), count)]
+            return [work(rows) for rows in np.array_split(np.arange(point_count), count)]
         finally:
             self._batches //= count
 

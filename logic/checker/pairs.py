@@ -1,8 +1,6 @@
 """Path evaluation from given points: which nodes does each one reach?"""
 
-from collections.abc import Callable
-from functools import reduce
-from operator import mul
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,30 +10,50 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.simplify import chain, converse, links, memoised
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, Mask, marked, offsets, sorted_distinct, spread, where
+from arcwise.treebank.graph import Graph, Runs
 
 if TYPE_CHECKING:
     from arcwise.logic.checker.model_checker import Checker
 
-# Roughly how many nodes a step reaches. Only the order of the numbers matters much.
-_FAN_OUT = {"head": 1, "next": 1, "prev": 1, "child": 2, "crossing": 2, "sibling": 4}
-_FAN_OUT |= {"above": 6, "below": 5, "after": 15, "before": 15, "anywhere": 30, "nodes": 30}
+# These say roughly how many nodes a step reaches. Only the order of the numbers matters much.
+_FAN_OUT = {
+    s.HEAD: 1,
+    s.NEXT: 1,
+    s.PREV: 1,
+    s.CHILD: 2,
+    s.CROSSING: 2,
+    s.SIBLING: 4,
+    s.BELOW: 5,
+    s.ABOVE: 6,
+    s.AFTER: 15,
+    s.BEFORE: 15,
+    s.ANYWHERE: 30,
+    s.ALL_NODES: 30,
+}
+_TEST_FAN_OUT = 0.5
+_ARC_FAN_OUT = 2
+_REPEAT_FACTOR = 5
+
 _ORDER_STEPS = {s.NEXT, s.PREV, s.AFTER, s.BEFORE, s.ANYWHERE}
+# So many flags of one byte take the memory of one row of a table.
+_FLAGS_A_ROW = 16
 
 
 def follow(checker: "Checker", path: s.Path, points: Points, goal: Mask | None = None) -> Pairs:
     """The nodes that the path reaches from each point, among those of `goal` if given."""
     points = points.only(path.free)
-    rows = np.arange(len(points.here))
     match path:
         case s.HEAD | s.NEXT | s.PREV:
-            pairs = Pairs(rows, checker.steps.function(path).take(points.here))
-            goal = checker.graph.is_node if goal is None else goal
+            targets = checker.steps.function(path).take(points.here)
+            pairs = Pairs(np.arange(len(targets)), targets)
+            if goal is None:  # The step may have led to `nowhere`.
+                goal = checker.graph.is_node
         case s.ABOVE:
             pairs = _repeated(checker, s.Repeat(s.HEAD, 0, None), points)
         case s.Step() | s.Arc():
             return _along_runs(checker, path, points.here, goal)
         case s.Test(condition):
-            pairs = Pairs(rows, points.here).take(where(checker.holds(condition, points)))
+            pairs = Pairs.staying(points).take(where(checker.holds(condition, points)))
         case s.Chain(parts):
             return _chained(checker, parts, points, goal)
         case s.Either(parts):
@@ -44,13 +62,12 @@ def follow(checker: "Checker", path: s.Path, points: Points, goal: Mask | None =
             narrowest, *others = sorted(parts, key=fan_out)
             pairs = follow(checker, narrowest, points, goal)
             for other in others:
-                pairs = pairs.take(
-                    where(related(checker, other, points.take(pairs.point), pairs.node))
-                )
+                is_related = related(checker, other, points.take(pairs.point), pairs.node)
+                pairs = pairs.take(where(is_related))
             return pairs
         case s.Repeat():
             pairs = _repeated(checker, path, points)
-    return pairs if goal is None else pairs.take(where(goal.take(pairs.node)))
+    return _within(pairs, goal)
 
 
 def related(checker: "Checker", path: s.Path, points: Points, target: Ints) -> Mask:
@@ -63,13 +80,10 @@ def related(checker: "Checker", path: s.Path, points: Points, target: Ints) -> M
             return same & checker.holds(condition, points)
         case s.Either(parts) | s.Both(parts):
             combine = np.logical_or if isinstance(path, s.Either) else np.logical_and
-            result: Mask = combine.reduce(
-                [related(checker, part, points, target) for part in parts]
-            )
+            answers = [related(checker, part, points, target) for part in parts]
+            result: Mask = combine.reduce(answers)
             return result
-        case s.Chain((*rest, last)) if _is_reversible(last) and fan_out(last, True) < fan_out(
-            rest[0]
-        ):
+        case s.Chain((*rest, last)) if _is_narrower_backwards(rest[0], last):
             middle = follow(checker, converse(last), Points(target, points.names))
             met = related(checker, chain(rest), points.take(middle.point), middle.node)
         case s.Chain((first, *rest)):
@@ -82,21 +96,27 @@ def related(checker: "Checker", path: s.Path, points: Points, target: Ints) -> M
 
 
 @memoised
-def fan_out(path: s.Path, backwards: bool = False) -> float:
-    match converse(path) if backwards else path:
-        case s.Step(kind):
-            return _FAN_OUT[kind]
+def fan_out(path: s.Path) -> float:
+    """A guess at how many nodes the path reaches from one."""
+    match path:
+        case s.Step():
+            return _FAN_OUT[path]
         case s.Test():
-            return 0.5
+            return _TEST_FAN_OUT
         case s.Chain(parts):
-            return reduce(mul, map(fan_out, parts))
+            return prod(map(fan_out, parts))
         case s.Either(parts):
             return sum(map(fan_out, parts))
         case s.Both(parts):
             return min(map(fan_out, parts))
         case s.Repeat(inner):
-            return 5 * fan_out(inner)
-    return 2
+            return _REPEAT_FACTOR * fan_out(inner)
+    return _ARC_FAN_OUT
+
+
+def _is_narrower_backwards(first: s.Path, last: s.Path) -> bool:
+    """Whether a chain with these two ends is better followed back from its target."""
+    return _is_reversible(last) and fan_out(converse(last)) < fan_out(first)
 
 
 @memoised
@@ -105,104 +125,130 @@ def _is_reversible(path: s.Path) -> bool:
     return isinstance(path, s.Test) or _ORDER_STEPS.isdisjoint(path.walk())
 
 
+def _within(pairs: Pairs, goal: Mask | None) -> Pairs:
+    """The pairs that end in the goal, or all if there is none."""
+    if goal is None:
+        return pairs
+    return pairs.take(where(goal.take(pairs.node)))
+
+
 def _along_runs(checker: "Checker", step: s.Path, here: Ints, goal: Mask | None) -> Pairs:
-    nodes, start, stop = checker.steps.runs(step)
-    start = start.take(here)
-    stop = stop.take(here)
+    """`follow` for a single step that may reach several nodes."""
+    nodes, start, stop = checker.steps.runs(step).take(here)
     sizes = stop - start
     if goal is not None and sizes.sum() > checker.graph.size // 2:
         # Thinning the runs first is cheaper than building every pair and then filtering.
-        chosen = goal if nodes is None else goal.take(nodes)
-        nodes = where(chosen) if nodes is None else nodes.compress(chosen)
+        nodes, start, stop = _thinned(Runs(nodes, start, stop), goal)
+        sizes = stop - start
         goal = None
-        rank = offsets(chosen)
-        start = rank.take(start)
-        sizes = rank.take(stop) - start
     checker.spend(int(sizes.sum()))
     point, items = spread(start, sizes)
-    pairs = Pairs(point, items if nodes is None else nodes.take(items))
-    if goal is not None:
-        pairs = pairs.take(where(goal.take(pairs.node)))
+    targets = items if nodes is None else nodes.take(items)
+    pairs = _within(Pairs(point, targets), goal)
     if step is s.SIBLING or step is s.CROSSING:
-        pairs = pairs.take(where(checker.steps.related(step, here.take(pairs.point), pairs.node)))
+        is_confirmed = checker.steps.related(step, here.take(pairs.point), pairs.node)
+        pairs = pairs.take(where(is_confirmed))
     return pairs
+
+
+def _thinned(runs: Runs, goal: Mask) -> Runs:
+    """The same runs, with only the nodes of the goal."""
+    if runs.nodes is None:
+        is_kept = goal
+        nodes = where(goal)
+    else:
+        is_kept = goal.take(runs.nodes)
+        nodes = runs.nodes.compress(is_kept)
+    kept_before = offsets(is_kept)
+    return Runs(nodes, kept_before.take(runs.start), kept_before.take(runs.stop))
 
 
 def _chained(
     checker: "Checker", parts: tuple[s.Path, ...], points: Points, goal: Mask | None
 ) -> Pairs:
-    pairs = Pairs(np.arange(len(points.here)), points.here)
+    """`follow` for one path after another."""
+    pairs = Pairs.staying(points)
     remaining = list(parts)
-    single = True
+    has_forked = False
     while remaining:
         step = remaining.pop(0)
-        wanted = None
+        # A test without names serves as the goal of the step before it.
+        step_goal = None
         if remaining and isinstance(test := remaining[0], s.Test) and not test.free:
-            wanted = checker.truth(test.condition)
+            step_goal = checker.truth(test.condition)
             del remaining[0]
         if not remaining and goal is not None:
-            wanted = goal if wanted is None else wanted & goal
-        onward = follow(checker, step, points.moved(*pairs), wanted)
-        pairs = Pairs(pairs.point.take(onward.point), onward.node)
+            step_goal = goal if step_goal is None else step_goal & goal
+        pairs = follow(checker, step, points.moved(*pairs), step_goal).via(pairs.point)
+        if isinstance(step, s.Test):
+            continue
         # Routes can meet only after a fork, and never on the way down a tree.
-        if not single and step is not s.CHILD and not isinstance(step, s.Test):
+        if has_forked and step is not s.CHILD:
             pairs = _merged(checker, [pairs])
-        single &= step in (s.HEAD, s.NEXT, s.PREV) or isinstance(step, s.Test)
+        if step not in (s.HEAD, s.NEXT, s.PREV):
+            has_forked = True
     return pairs
 
 
 def _merged(checker: "Checker", parts: list[Pairs]) -> Pairs:
+    """All these pairs in order, each once."""
     bits = checker.graph.size.bit_length()
-    packed = sorted_distinct(np.concatenate([point << bits | node for point, node in parts]))
-    return Pairs(packed >> bits, packed & (1 << bits) - 1)
+    packed = sorted_distinct(np.concatenate([(point << bits) | node for point, node in parts]))
+    return Pairs(packed >> bits, packed & ((1 << bits) - 1))
 
 
 def _repeated(checker: "Checker", path: s.Repeat, points: Points) -> Pairs:
-    """Breadth first."""
+    """`follow` for a repetition, breadth first."""
     steps = {link for link in links(path.path) if not isinstance(link, s.Test)}
     # Straight up or down a tree, no route meets another or itself.
     is_one_way = steps in ({s.CHILD}, {s.HEAD})
-    is_new = (
-        None if is_one_way and not checker.geometry.has_cycles else _first_visits(checker, points)
-    )
+    visited = None
+    if not is_one_way or checker.geometry.has_cycles:
+        visited = _Visited(checker.graph, points)
 
     def advanced(frontier: Pairs) -> Pairs:
-        onward = follow(checker, path.path, points.moved(*frontier))
-        pairs = Pairs(frontier.point.take(onward.point), onward.node)
+        pairs = follow(checker, path.path, points.moved(*frontier)).via(frontier.point)
         return pairs if is_one_way else _merged(checker, [pairs])
 
-    frontier = Pairs(np.arange(len(points.here)), points.here)
+    frontier = Pairs.staying(points)
     for _ in range(path.least):
-        frontier = advanced(frontier) if len(frontier.point) else frontier
+        if len(frontier.point):
+            frontier = advanced(frontier)
+    if visited:
+        visited.add(frontier)
+
     found = [frontier]
     total = 0
-    if is_new:
-        is_new(frontier)
-    for _ in range(checker.graph.size if path.most is None else path.most - path.least):
+    optional_rounds = checker.graph.size if path.most is None else path.most - path.least
+    for _ in range(optional_rounds):
         frontier = advanced(frontier)
-        if is_new:
-            frontier = frontier.take(where(is_new(frontier)))
+        if visited:
+            is_new = visited.add(frontier)
+            frontier = frontier.take(where(is_new))
         if not len(frontier.point):
             break
         found.append(frontier)
         total += len(frontier.point)
         if total > limits.TABLE_ROWS:
+            # The search is not over, so the whole table is guessed at twice this size.
             raise TooManyRows(2 * total)
     return _merged(checker, found)
 
 
-def _first_visits(checker: "Checker", points: Points) -> Callable[[Pairs], Mask]:
-    """Tells which pairs it has not been shown before, with a flag for each that there can be."""
-    slot, sentence_size = checker.graph.slots
-    base = offsets(sentence_size.take(points.here))
-    if base[-1] > 16 * limits.TABLE_ROWS:
-        raise TooManyRows(int(base[-1]) // 16)
-    unseen = np.ones(base[-1], bool)
+class _Visited:
+    """The pairs that a search has met, as a flag for each point and each node of its sentence."""
 
-    def is_new(pairs: Pairs) -> Mask:
-        flags = base.take(pairs.point) + slot.take(pairs.node)
-        new = unseen.take(flags)
-        unseen[flags] = False
-        return new
+    def __init__(self, graph: Graph, points: Points) -> None:
+        self._slot, sentence_size = graph.slots
+        self._first_flag = offsets(sentence_size.take(points.here))
+        flag_count = int(self._first_flag[-1])
+        if flag_count > _FLAGS_A_ROW * limits.TABLE_ROWS:
+            raise TooManyRows(flag_count // _FLAGS_A_ROW)
+        self._is_unseen = np.ones(flag_count, bool)
 
-    return is_new
+    def add(self, pairs: Pairs) -> Mask:
+        """Marks the pairs as met, and says which of them are new."""
+        flags = self._first_flag.take(pairs.point) + self._slot.take(pairs.node)
+        is_new: Mask = self._is_unseen.take(flags)
+        self._is_unseen[flags] = False
+        return is_new

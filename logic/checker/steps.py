@@ -10,10 +10,13 @@ from arcwise.treebank.shard import Shard
 
 
 def having(column: Column, wanted: s.Values) -> Mask:
+    """True at the rows that have one of the values."""
     return column.having(column.vocabulary.accepting(wanted.exact, wanted.families))
 
 
 class Steps:
+    """Gives each step in the forms that evaluation needs: a function, runs, arcs or a test."""
+
     def __init__(self, shard: Shard) -> None:
         self._shard = shard
         self._graph = shard.graph
@@ -21,23 +24,30 @@ class Steps:
 
     def function(self, step: s.Path) -> Ints:
         """Where `head`, `next` or `prev` leads from each node."""
-        graph = self._graph
-        return graph.head if step is s.HEAD else graph.next if step is s.NEXT else graph.prev
+        if step is s.HEAD:
+            return self._graph.head
+        if step is s.NEXT:
+            return self._graph.next
+        return self._graph.prev
 
     def children_in(self, chosen: Mask) -> Ints:
+        """How many of each node's children are chosen."""
         counts = np.bincount(self._graph.head.take(where(chosen)), minlength=self._graph.size)
-        counts[-1] = 0
+        counts[self._graph.nowhere] = 0
         return counts
 
     def arcs(self, arc: s.Arc) -> tuple[Ints, Ints]:
+        """The sources and targets of an enhanced step."""
         enhanced = self._shard.enhanced
-        heads, nodes = enhanced.arcs(
-            having(enhanced.labels, arc.relations) if arc.relations else None
-        )
+        chosen = having(enhanced.labels, arc.relations) if arc.relations else None
+        heads, nodes = enhanced.arcs(chosen)
         return (nodes, heads) if arc.upward else (heads, nodes)
 
     def runs(self, step: s.Path) -> Runs:
-        """For `sibling` and `crossing` these are candidates, which `related` has to confirm."""
+        """The nodes that the step reaches from each node.
+
+        For `sibling` and `crossing` these are candidates, which `related` has to confirm.
+        """
         graph = self._graph
         match step:
             case s.CHILD:
@@ -58,12 +68,12 @@ class Steps:
                 return self._shard.attributes.geometry.crossing_candidates
         assert isinstance(step, s.Arc)
         if step not in self._arc_runs:
-            # Two nodes may be joined by several arcs.
             source, target = np.divmod(self._packed_arcs(step), graph.size)
             self._arc_runs[step] = Runs.of_arcs(source, target, graph.size)
         return self._arc_runs[step]
 
     def _packed_arcs(self, arc: s.Arc) -> Ints:
+        """One number for each pair of nodes that the step joins, however many arcs do so."""
         source, target = self.arcs(arc)
         return sorted_distinct(source * self._graph.size + target)
 
@@ -78,9 +88,8 @@ class Steps:
                 result = self.function(step).take(source) == target
             case s.SIBLING:
                 head = graph.head.take(source)
-                result = (
-                    (head == graph.head.take(target)) & (source != target) & (head != graph.nowhere)
-                )
+                share_head = (head == graph.head.take(target)) & (head != graph.nowhere)
+                result = share_head & (source != target)
             case s.AFTER:
                 result = (graph.after.start.take(source) <= target) & (target < graph.word_count)
             case s.BEFORE:

@@ -7,8 +7,11 @@ import numpy as np
 
 from arcwise.treebank.arrays import Ints, run_starts, where
 
-# The column that holds the word at which evaluation began. No user's name can equal it.
+# This column holds the word at which evaluation began. No user's name can equal it.
 MATCH = ""
+
+# Keys that are packed into one integer stay below this, so that one more fits beside them.
+_PACKED_LIMIT = 1 << 32
 
 
 class Points(NamedTuple):
@@ -21,12 +24,14 @@ class Points(NamedTuple):
         return self.moved(rows, self.here.take(rows))
 
     def moved(self, rows: Ints, here: Ints) -> "Points":
-        return Points(here, {name: nodes.take(rows) for name, nodes in self.names.items()})
+        """The names of these rows, standing at other nodes."""
+        return Points(here, _rows_of(self.names, rows))
 
     def only(self, names: Iterable[str]) -> "Points":
-        return Points(self.here, {name: self.names[name] for name in names if name in self.names})
+        return Points(self.here, _columns_of(self.names, names))
 
     def extended(self, ways: "Ways") -> "Points":
+        """A point for each of the ways, with the names that it binds."""
         points = self.take(ways.point)
         return Points(points.here, points.names | ways.names)
 
@@ -38,31 +43,35 @@ class Ways(NamedTuple):
     names: dict[str, Ints]
 
     def take(self, rows: Ints) -> "Ways":
-        return Ways(
-            self.point.take(rows), {name: nodes.take(rows) for name, nodes in self.names.items()}
-        )
+        return Ways(self.point.take(rows), _rows_of(self.names, rows))
 
     def via(self, rows: Ints) -> "Ways":
         """These ways, found at points that stood for these rows of an earlier table."""
         return Ways(rows.take(self.point), self.names)
 
     def then(self, later: "Ways") -> "Ways":
-        """Join with ways found at the points that these ways gave."""
+        """Joins with ways found at the points that these ways gave."""
         earlier = self.take(later.point)
         return Ways(earlier.point, earlier.names | later.names)
 
     def only(self, names: Iterable[str]) -> "Ways":
-        return Ways(self.point, {name: self.names[name] for name in names if name in self.names})
+        return Ways(self.point, _columns_of(self.names, names))
 
     @classmethod
     def stacked(cls, parts: Sequence["Ways"]) -> "Ways":
+        """The rows of several tables with the same names, one after another."""
         names = {
             name: np.concatenate([part.names[name] for part in parts]) for name in parts[0].names
         }
         return cls(np.concatenate([part.point for part in parts]), names)
 
     def distinct(self, by: Iterable[str], preferences: Sequence[Ints] = ()) -> "Ways":
-        """One way for each point and choice of `by`: the one whose preferences are least."""
+        """One way for each point and each choice of some names.
+
+        Args:
+            by: Those names.
+            preferences: Sort keys over the ways, the weightiest first. The least way is kept.
+        """
         starts = run_starts(self.point)
         if starts.all():
             return self
@@ -75,20 +84,27 @@ class Ways(NamedTuple):
         group = np.cumsum(starts) - 1
         for preference in preferences:
             values = preference.take(rows)
-            best = where(
-                values == np.minimum.reduceat(values, where(run_starts(group))).take(group)
-            )
+            least_in_group = np.minimum.reduceat(values, where(run_starts(group)))
+            best = where(values == least_in_group.take(group))
             rows = rows.take(best)
             group = group.take(best)
         return self.take(rows.compress(run_starts(group)))
+
+
+def _rows_of(table: dict[str, Ints], rows: Ints) -> dict[str, Ints]:
+    return {name: nodes.take(rows) for name, nodes in table.items()}
+
+
+def _columns_of(table: dict[str, Ints], names: Iterable[str]) -> dict[str, Ints]:
+    return {name: table[name] for name in names if name in table}
 
 
 def _sorted_within(starts: Ints, keys: list[Ints]) -> Ints:
     """An order that keeps runs in place and sorts each by the keys."""
     packed = np.cumsum(starts)
     for key in keys:
-        if packed.max() >= 1 << 32:
-            packed = np.unique(packed, return_inverse=True)[1]
+        if packed.max() >= _PACKED_LIMIT:
+            _, packed = np.unique(packed, return_inverse=True)
         packed = packed * (int(key.max()) + 1) + key
     return np.argsort(packed, kind="stable")
 
@@ -102,9 +118,28 @@ class Pairs(NamedTuple):
     def take(self, rows: Ints) -> "Pairs":
         return Pairs(self.point.take(rows), self.node.take(rows))
 
+    def via(self, rows: Ints) -> "Pairs":
+        """These pairs, found at points that stood for these rows of an earlier table."""
+        return Pairs(rows.take(self.point), self.node)
+
+    @classmethod
+    def staying(cls, points: Points) -> "Pairs":
+        """Each point with its own node."""
+        return cls(np.arange(len(points.here)), points.here)
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Pairs"]) -> "Pairs":
+        point = np.concatenate([part.point for part in parts])
+        node = np.concatenate([part.node for part in parts])
+        return cls(point, node)
+
 
 class TooManyRows(Exception):
-    """A table would be too large at once. The points are then taken a few at a time."""
+    """A table would be too large at once. The points are then taken a few at a time.
+
+    Attributes:
+        rows: An estimate of its size.
+    """
 
     def __init__(self, rows: int) -> None:
         self.rows = rows

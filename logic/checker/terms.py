@@ -26,43 +26,53 @@ _COMPARISONS = {
 
 
 def compared(checker: "Checker", formula: s.Compare, points: Points) -> Mask:
-    left, right = (number(checker, side, points) for side in (formula.left, formula.right))
+    """Whether the comparison of numbers holds at each point."""
+    left = number(checker, formula.left, points)
+    right = number(checker, formula.right, points)
     result: Mask = _COMPARISONS[formula.operator](left, right)  # type: ignore[operator]
-    return result if np.ndim(result) else np.full(len(points.here), result)
-
-
-def agreeing(checker: "Checker", formula: s.Agree, points: Points) -> Mask:
-    left = text(checker, formula.left, points)
-    right = text(checker, formula.right, points)
-    shared = left.shares_value(right)
-    result: Mask = shared if formula.equal else (left.codes != 0) & (right.codes != 0) & ~shared
+    if np.ndim(result) == 0:  # Both sides are constants.
+        return np.full(len(points.here), result)
     return result
 
 
+def agreeing(checker: "Checker", formula: s.Agree, points: Points) -> Mask:
+    """Whether the comparison of two attributes' texts holds at each point."""
+    left = text(checker, formula.left, points)
+    right = text(checker, formula.right, points)
+    shared = left.shares_value(right)
+    if formula.equal:
+        return shared
+    differ: Mask = (left.codes != 0) & (right.codes != 0) & ~shared
+    return differ
+
+
 def text(checker: "Checker", attribute: s.Attribute, points: Points) -> Column:
+    """The attribute's value at each point."""
     return checker.attributes.text(attribute.key).take(located(checker, attribute, points))
 
 
 def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:
+    """The term's value at each point, or one number if it is a constant. NaN is absent."""
     match term:
         case s.Number(value):
             return value
         case s.Attribute(key):
             return _at(checker, checker.attributes.number(key), located(checker, term, points))
         case s.Sum(added, subtracted):
-            plus, minus = (
-                sum(number(checker, t, points) for t in side) for side in (added, subtracted)
-            )
+            plus = sum(number(checker, part, points) for part in added)
+            minus = sum(number(checker, part, points) for part in subtracted)
             return plus - minus
     assert isinstance(term, s.Count)
     return _count(checker, term, points)
 
 
 def _at(checker: "Checker", values: Ints, nodes: Ints) -> Ints:
+    """The values at these nodes. Asking for all nodes costs no copy."""
     return values if nodes is checker.graph.rows else values.take(nodes)
 
 
 def located(checker: "Checker", attribute: s.Attribute, points: Points) -> Ints:
+    """At each point, the node whose attribute is meant: `x.head` for `x.head.lemma`."""
     nodes = points.names[attribute.name] if attribute.name else points.here
     for hop in attribute.hops:
         nodes = _at(checker, checker.steps.function(s.Step(hop)), nodes)
@@ -70,25 +80,35 @@ def located(checker: "Checker", attribute: s.Attribute, points: Points) -> Ints:
 
 
 def _count(checker: "Checker", count: s.Count, points: Points) -> Ints:
-    before, steps, after = split_tests(count.path)
-    body = conjunction([after, count.body])
-    if steps is DESCENDANTS and not body.free:
-        # Everything below, less the word itself unless a cycle leads back to it.
-        own = checker.truth(body) & ~checker.geometry.on_cycle
-        counts = _count(checker, s.Count(s.BELOW, body), points) - _at(checker, own, points.here)
-    elif body.free or steps not in COUNTED_BY_COLUMN:
+    """How many nodes the path reaches from each point at which the body holds."""
+    at_start, steps, at_end = split_tests(count.path)
+    body = conjunction([at_end, count.body])
+    if body.free or steps not in COUNTED_BY_COLUMN:
         pairs = follow(checker, steps, points, checker.candidates(body))
         met = checker.holds(body, points.moved(*pairs))
         counts = np.bincount(pairs.point.compress(met), minlength=len(points.here))
-    elif steps is s.CHILD:
-        counts = _at(checker, checker.steps.children_in(checker.truth(body)), points.here)
     else:
-        nodes, start, stop = checker.steps.runs(steps)
-        chosen = checker.truth(body)
-        so_far = offsets(chosen if nodes is None else chosen.take(nodes))
-        counts = so_far.take(_at(checker, stop, points.here)) - so_far.take(
-            _at(checker, start, points.here)
-        )
-        if steps is s.SIBLING:
-            counts -= chosen.take(points.here) & (counts > 0)
-    return counts if before is s.TRUE else counts * checker.holds(before, points)
+        counts = _count_by_column(checker, steps, checker.truth(body), points.here)
+    if at_start is not s.TRUE:
+        counts = np.where(checker.holds(at_start, points), counts, 0)
+    return counts
+
+
+def _count_by_column(checker: "Checker", steps: s.Path, chosen: Mask, here: Ints) -> Ints:
+    """How many chosen nodes the steps reach from each of these, found without listing them."""
+    if steps is s.CHILD:
+        return _at(checker, checker.steps.children_in(chosen), here)
+    counts: Ints
+    if steps is DESCENDANTS:
+        # A word is not its own descendant, unless a cycle leads back to it.
+        own = chosen & ~checker.geometry.on_cycle
+        counts = _count_by_column(checker, s.BELOW, chosen, here) - _at(checker, own, here)
+        return counts
+    nodes, start, stop = checker.steps.runs(steps)
+    chosen_before = offsets(chosen if nodes is None else chosen.take(nodes))
+    counts = chosen_before.take(_at(checker, stop, here))
+    counts -= chosen_before.take(_at(checker, start, here))
+    if steps is s.SIBLING:
+        # A word's run holds the word itself, unless it has no head and the run is empty.
+        counts -= chosen.take(here) & (counts > 0)
+    return counts
