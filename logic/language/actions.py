@@ -6,26 +6,39 @@ from typing import Any
 from lark import Token
 
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.atoms import unquoted
+from arcwise.logic.language.atoms import inline_flags, unquoted
 from arcwise.logic.language.builder import Builder
 from arcwise.logic.language.keywords import HOPS
 from arcwise.logic.language.parser import Parsed
+from arcwise.logic.language.paths import build_path
 from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Joined, Literal
+from arcwise.logic.language.terms import build_count
 from arcwise.treebank.attributes import NUMBERS, PLACES
 from arcwise.treebank.column import nfc
 from arcwise.treebank.reading.tables import read_table
 
+# These functions take further arguments after the value, which are tokens of these types.
 _ARGUMENTS = {"replace": ["REGEX", "STRING"], "lookup": ["STRING"]}
 _USAGE = {"replace": 'replace(value, /pattern/, "text")', "lookup": 'lookup(value, "table.tsv")'}
+_SET_INSTEAD = {"head": "; use attach", "id": "; use place"}
+# In a replacement, `$$` is a dollar sign, and `${name}` or `$name` is a group.
+_GROUP_REFERENCE = r"\$\$|\$\{(\w+)\}|\$(\w+)"
 
 
 class ActionBuilder(Builder):
+    """Builds actions as well as formulas.
+
+    `scope` holds the names that the repair's condition binds, and `new` those of the words that
+    its earlier actions make. A new word can be acted on, but it cannot give a value, since values
+    are all read before the edit.
+    """
+
     def actions(self, trees: list[Parsed], scope: s.Names) -> tuple[Instruction, ...]:
-        """An inserted word can be acted on, but values are all read before the edit."""
+        """The actions of one repair, in order."""
         instructions = []
         new = s.NO_NAMES
         for tree in trees:
-            instruction = self._instruction(list[Any](tree.children), scope, new)
+            instruction = self._instruction(tree.children, scope, new)
             instructions.append(instruction)
             if instruction.new_name:
                 new |= {instruction.new_name}
@@ -51,7 +64,7 @@ class ActionBuilder(Builder):
         if verb == "move":
             if words[0].name in new:
                 raise self.error("a new word has no dependents to move", keys[0])
-            return Instruction(verb, words, texts, path=self.path(trees[0], scope))
+            return Instruction(verb, words, texts, path=build_path(self, trees[0], scope))
 
         by_type = {token.type: token for token in tokens}
         side = str(by_type.get("BEFORE") or by_type.get("AFTER") or "")
@@ -71,31 +84,38 @@ class ActionBuilder(Builder):
         return Instruction("set", (owner,), texts or (Literal(""),), key=target.key)
 
     def _node(self, token: Token, scope: s.Names, new: s.Names, may_be_root: bool) -> s.Attribute:
+        """The word that an action names, such as `x` or `x.head`, as an attribute with no key."""
         name, *hops = nfc(token).split(".")
         if name in HOPS:
             hops = [name, *hops]
             name = "self"
-        if name not in ("self", *scope, *new) and not (may_be_root and token == ROOT_NAME):
+        is_root = may_be_root and token == ROOT_NAME
+        if name not in ("self", *scope, *new) and not is_root:
             raise self.unbound(name, token, [*scope, *new, "self"])
-        if set(hops) - set(HOPS) or (hops and name in new):
+        has_unknown_hop = any(hop not in HOPS for hop in hops)
+        if has_unknown_hop or (hops and name in new):
             raise self.error("expected a word: a name, perhaps with .head, .next or .prev", token)
         return s.Attribute("", "" if name == "self" else name, tuple(hops))
 
     def _target(self, token: Token, scope: s.Names, new: s.Names) -> s.Attribute:
+        """The attribute that `set` or `unset` writes. Raises if it cannot be written."""
         target = self.attribute(token, scope | new)
         key = target.key.removeprefix("token.")
         if key in NUMBERS or key in PLACES:
-            hint = {"head": "; use attach", "id": "; use place"}.get(key, "")
+            hint = _SET_INSTEAD.get(key, "")
             raise self.error(f"{key} cannot be set{hint}", token)
         if target.hops and target.name in new:
             raise self.error("a new word has no neighbours yet", token)
-        if re.search(r"[|=\t]" if key.startswith("sent.") else r"[|=\s]", key):
+        # A comment's key may hold spaces, as in `# newdoc id`.
+        forbidden = r"[|=\t]" if key.startswith("sent.") else r"[|=\s]"
+        if re.search(forbidden, key):
             raise self.error("a key cannot hold |, = or spaces", token)
         return target
 
     def _text(self, tree: Parsed, scope: s.Names) -> s.Node:
+        """A value to write: one piece, or several with `+` between them."""
         pieces = tuple(self._piece(piece, scope) for piece in tree.children)
-        return Joined(pieces) if pieces[1:] else pieces[0]
+        return pieces[0] if len(pieces) == 1 else Joined(pieces)
 
     def _piece(self, piece: Any, scope: s.Names) -> s.Node:
         if isinstance(piece, Token):
@@ -105,39 +125,51 @@ class ActionBuilder(Builder):
                 raise self.error("write the whole value, without :*", piece)
             return Literal(self._literal(piece))
         if piece.data == "count":
-            return s.Count(*self.reached(piece, scope))
+            return build_count(self, piece, scope)
         if piece.data == "capture":
-            regex = self.regex(self.attribute(piece.children[0], scope), piece.children[1])
-            if not regex.has_group:
-                raise self.error("put brackets around the part to take", piece.children[1])
-            return s.Capture(regex)
-        function, value, *arguments = piece.children
-        if [token.type for token in arguments] != _ARGUMENTS.get(str(function), []):
-            raise self.error(f"write {_USAGE.get(str(function), f'{function}(value)')}", piece)
-        given: tuple[str, ...] = ()
+            return self._capture(piece, scope)
+        return self._call(piece, scope)
+
+    def _capture(self, tree: Any, scope: s.Names) -> s.Capture:
+        attribute, pattern = tree.children
+        regex = self.regex(self.attribute(attribute, scope), pattern)
+        if not regex.has_group:
+            raise self.error("put brackets around the part to take", pattern)
+        return s.Capture(regex)
+
+    def _call(self, tree: Any, scope: s.Names) -> Call:
+        name, value, *tokens = tree.children
+        function = str(name)
+        if [token.type for token in tokens] != _ARGUMENTS.get(function, []):
+            usage = _USAGE.get(function, f"{function}(value)")
+            raise self.error(f"write {usage}", tree)
+        arguments: list[str] = []
         if function == "replace":
-            regex = self.regex(s.Attribute(""), arguments[0])
-            given = "(?i)" * regex.ignore_case + regex.pattern, self._literal(arguments[1])
-            self._require_groups(*given, arguments[1])
+            regex = self.regex(s.Attribute(""), tokens[0])
+            pattern = inline_flags(regex) + regex.pattern
+            replacement = self._literal(tokens[1])
+            self._require_groups(pattern, replacement, tokens[1])
+            arguments = [pattern, replacement]
         elif function == "lookup":
-            given = tuple(
-                cell for row in read_table(self.existing_file(arguments[0])) for cell in row[:2]
-            )
-        return Call(str(function), self._text(value, scope), given)
+            for row in read_table(self.existing_file(tokens[0])):
+                arguments += row[:2]
+        return Call(function, self._text(value, scope), tuple(arguments))
 
     def _require_groups(self, pattern: str, replacement: str, where: Token) -> None:
         """Otherwise a group that does not exist, or `$1x` for `${1}x`, would be silently empty."""
         import polars as pl
 
-        groups = pl.Series([""]).str.extract_groups(f"{pattern}()").struct.fields[:-1]
-        for braced, bare in re.findall(r"\$\$|\$\{(\w+)\}|\$(\w+)", replacement, re.ASCII):
-            if (braced or bare) not in ("", *groups, *map(str, range(len(groups) + 1))):
-                raise self.error(
-                    f"the pattern has no group {braced or bare}; before a letter, write ${{1}}",
-                    where,
-                )
+        # With one more group, which is then left out, even a pattern that has none gives fields.
+        names = pl.Series([""]).str.extract_groups(f"{pattern}()").struct.fields[:-1]
+        numbers = [str(number) for number in range(len(names) + 1)]
+        for braced, bare in re.findall(_GROUP_REFERENCE, replacement, re.ASCII):
+            group = braced or bare
+            if group and group not in (*names, *numbers):
+                cause = f"the pattern has no group {group}; before a letter, write ${{1}}"
+                raise self.error(cause, where)
 
     def _literal(self, token: Token) -> str:
-        if re.search(r"[\t\r]|\\[tnr]", token.replace("\\\\", "")):
+        without_escaped_backslashes = token.replace("\\\\", "")
+        if re.search(r"[\t\r]|\\[tnr]", without_escaped_backslashes):
             raise self.error("a value cannot hold a tab or a line break", token)
         return unquoted(token)

@@ -8,7 +8,7 @@ from lark import Token
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.errors import FormulaError, Mention, Text
-from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS
+from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS, RESERVED
 from arcwise.logic.language.parser import Parsed, span
 from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU, attribute_name
@@ -18,28 +18,49 @@ from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
 
 # Surface-syntactic UD has these, each one letter from a relation of UD.
 _SUD = ("subj", "comp", "mod", "udep")
-_KNOWN = {"upos": TAGS, "deprel": RELATIONS}
+_UD_LABELS = {"upos": TAGS, "deprel": RELATIONS}
+_FAMILY_SUFFIX = ":*"
+# This finds the parts between an attribute's dots, where a quoted part may hold dots itself.
 _PART = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^.]+""")
 
 
+def _is_quoted(text: str) -> bool:
+    return text[0] in "\"'"
+
+
 def unquoted(text: str) -> str:
-    return nfc(re.sub(r"""\\(["'\\])""", r"\1", text[1:-1]) if text[0] in "\"'" else text)
+    """The value that a bare word or a quoted string stands for, in NFC."""
+    if _is_quoted(text):
+        text = re.sub(r"""\\(["'\\])""", r"\1", text[1:-1])
+    return nfc(text)
+
+
+def inline_flags(regex: s.Regex) -> str:
+    """What has to stand before the pattern to give it its flags."""
+    return "(?i)" if regex.ignore_case else ""
 
 
 def whole_value(regex: s.Regex) -> str:
-    return f"{'(?i)' if regex.ignore_case else ''}^(?:{regex.pattern})$"
+    """A pattern that is found in a value just when the expression matches all of it."""
+    return f"{inline_flags(regex)}^(?:{regex.pattern})$"
 
 
 def values_of(texts: list[str], *, is_feature: bool = False) -> s.Values:
-    """Values as written, where a bare `nmod:*` is a family."""
-    families = {nfc(text[:-2]) for text in texts if text.endswith(":*")}
-    exact = {unquoted(text) for text in texts if not text.endswith(":*")}
-    if is_feature:
-        exact = {member for value in exact for member in value.split(",")}
+    """Values as written, where a bare `nmod:*` is a family. A feature's `Acc,Dat` is two."""
+    exact = set()
+    families = set()
+    for text in texts:
+        if text.endswith(_FAMILY_SUFFIX):
+            families.add(nfc(text.removesuffix(_FAMILY_SUFFIX)))
+        elif is_feature:
+            exact.update(unquoted(text).split(","))
+        else:
+            exact.add(unquoted(text))
     return s.Values(frozenset(exact), frozenset(families))
 
 
 def unknown_attribute(mention: Mention, columns: Collection[str] = ()) -> FormulaError:
+    """The error for an attribute that does not exist, with a guess at what was meant."""
     hint = did_you_mean(mention.name, [*ATTRIBUTES, "sent.id", "token.form"])
     hint = hint or did_you_mean(attribute_name(mention.name), columns)
     return mention.error(f"unknown attribute {mention.name}{hint}")
@@ -58,6 +79,8 @@ class Atoms:
     Attributes:
         extra_columns: The attributes that only a CoNLL-U Plus column could explain.
         files: The word lists and tables that the text names.
+        doubts: Each label that UD does not have, with its token and the labels that UD has there.
+        ever_bound: The names that have been bound, whether or not they are still in scope.
     """
 
     def __init__(self, text: Text) -> None:
@@ -70,34 +93,66 @@ class Atoms:
     def error(self, cause: str, where: Parsed | Token) -> FormulaError:
         return self.text.error(cause, *span(where))
 
+    def written(self, tree: Parsed) -> str:
+        """The part of the text that the tree was parsed from."""
+        start, end = span(tree)
+        return self.text.content[start:end]
+
     def unbound(self, name: str, where: Token, known: list[str], hint: str = "") -> FormulaError:
+        """The error for a name that is not in scope. `hint` is used if no known name is close."""
         if name in self.ever_bound:
             cause = "names do not leave !, [ ], |, ->, <->, everywhere, count or ?( )"
             return self.error(f"the name {name} is not bound here: {cause}", where)
         return self.error(f"unknown name {name}{did_you_mean(name, known) or hint}", where)
 
+    def new_name(self, token: Token, scope: s.Names) -> str:
+        """The name that the token binds. Raises if it is taken or reserved."""
+        name = nfc(token)
+        if name in scope:
+            raise self.error(f"the name {name} is already bound; choose another", token)
+        if name in RESERVED or re.search(r"[.:\[]|^[0-9]", name):
+            hint = f"; for a test, write {name}=..." if name in ATTRIBUTES else "; choose another"
+            raise self.error(f"{name} cannot name a word{hint}", token)
+        self.ever_bound.add(name)
+        return name
+
+    def bound_name(self, token: Token, scope: s.Names) -> str:
+        """The name that the token uses. Raises if it is not in scope."""
+        name = nfc(token)
+        if name not in scope:
+            raise self.unbound(name, token, list(scope))
+        return name
+
     def values(self, key: str, tokens: list[Token]) -> s.Values:
-        for token in tokens if key in _KNOWN else ():
-            self.doubt(token, token, _KNOWN[key])
+        """The values that an attribute with this key is tested for."""
+        if key in _UD_LABELS:
+            for token in tokens:
+                self.doubt(token, token, _UD_LABELS[key])
         return values_of(list(tokens), is_feature="feats." in key)
 
     def doubt(self, word: str, where: Token, known: Collection[str]) -> None:
         """Notes a bare word that UD does not have. Quotes say that it is meant."""
-        if word[0] not in "\"'" and (main := re.split(r"[:\[]", word)[0]) not in (*known, *_SUD):
-            self.doubts.append((main, where, known))
+        if _is_quoted(word):
+            return
+        # Any subtype or layer is allowed, as in `nmod:poss` and `Number[psor]`.
+        label = re.split(r"[:\[]", word)[0]
+        if label not in known and label not in _SUD:
+            self.doubts.append((label, where, known))
 
     def near_misses(self) -> Iterator[FormulaError]:
-        for word, where, known in self.doubts:
-            from rapidfuzz.distance import OSA
+        """A warning for each doubtful label that is one slip away from a known one."""
+        if not self.doubts:
+            return
+        from rapidfuzz.distance import OSA
 
-            if (meant := nearest(word, known)) and OSA.distance(word.lower(), meant.lower()) < 2:
-                yield self.error(
-                    f"{word} is not in UD; did you mean {meant}? If "
-                    "not, quote it (a feature is feats.NAME)",
-                    where,
-                )
+        for word, where, known in self.doubts:
+            meant = nearest(word, known)
+            if meant and OSA.distance(word.lower(), meant.lower()) <= 1:
+                advice = "If not, quote it (a feature is feats.NAME)"
+                yield self.error(f"{word} is not in UD; did you mean {meant}? {advice}", where)
 
     def attribute(self, token: Token, scope: s.Names) -> s.Attribute:
+        """Reads a token such as `x.head.Case`: perhaps a name, then any hops, and then a key."""
         parts = _PART.findall(token)
         name = ""
         hops = []
@@ -108,9 +163,12 @@ class Atoms:
                 raise self.unbound(name, token, [*scope, *HOPS, *GROUPS, "self"], hint)
         while len(parts) > 1 and parts[0] in HOPS:
             hops.append(parts.pop(0))
-        return s.Attribute(self._key(parts, token), "" if name == "self" else name, tuple(hops))
+        if name == "self":
+            name = ""
+        return s.Attribute(self._key(parts, token), name, tuple(hops))
 
     def _key(self, parts: list[str], token: Token) -> str:
+        """The key by which the treebank knows the attribute: `feats.Case` for `Case`."""
         first = parts[0]
         key = ".".join(map(unquoted, parts))
         if key in ATTRIBUTES:
@@ -132,29 +190,27 @@ class Atoms:
         return attribute_name(key)
 
     def regex(self, attribute: s.Attribute, token: Token) -> s.Regex:
+        """Reads `/pattern/` or `/pattern/i`. Raises if the pattern does not compile."""
         import polars as pl
 
         body, _, flags = token[1:].rpartition("/")
-        pattern = nfc(re.sub(r"\\(.)", lambda escape: "/" if escape[1] == "/" else escape[0], body))
-        regex = s.Regex(attribute, pattern, flags == "i")
+        pattern = nfc(re.sub(r"\\(.)", _unescaped_slash, body))
+        regex = s.Regex(attribute, pattern, ignore_case=flags == "i")
         try:
-            # The bare pattern too, lest `a)(b` pass by closing the group put around it.
+            # The bare pattern is tried too, since `a)(b` would close the group put around it.
             for tried in (pattern, whole_value(regex)):
                 pl.Series([""]).str.contains(tried)
         except pl.exceptions.ComputeError as error:
-            reasons = re.findall(r"^error: (.*)", str(error), re.MULTILINE) or str(error).split(
-                "\n"
-            )
-            raise self.error(f"bad regular expression: {reasons[0]}", token) from None
+            raise self.error(f"bad regular expression: {_reason(str(error))}", token) from None
         return regex
 
     def file_path(self, token: Token) -> str:
         """A file named in a rule file is found from that file's folder."""
-        return os.path.join(
-            os.path.dirname(self.text.file or ""), os.path.expanduser(unquoted(token))
-        )
+        folder = os.path.dirname(self.text.file or "")
+        return os.path.join(folder, os.path.expanduser(unquoted(token)))
 
     def existing_file(self, token: Token) -> str:
+        """The path of a file that the text names, which is noted in `files`."""
         path = self.file_path(token)
         if not os.path.exists(path):
             raise self.error(f"there is no file {path}", token)
@@ -162,6 +218,18 @@ class Atoms:
         return path
 
     def word_list(self, token: Token) -> s.Values:
+        """The values in a file, one on each line."""
         path = self.existing_file(token)
         lines = (line.strip() for line in nfc(read_text(path)).split("\n"))
-        return s.Values(frozenset(filter(None, lines)), frozenset(), path)
+        return s.Values(frozenset(filter(None, lines)), file=path)
+
+
+def _unescaped_slash(escape: re.Match[str]) -> str:
+    """A slash is escaped only for the sake of the delimiters. Other escapes are the pattern's."""
+    return "/" if escape[1] == "/" else escape[0]
+
+
+def _reason(message: str) -> str:
+    """The line of a Polars error that says what is wrong with a pattern."""
+    found = re.search(r"^error: (.*)", message, re.MULTILINE)
+    return found[1] if found else message.partition("\n")[0]

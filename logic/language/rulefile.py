@@ -14,10 +14,13 @@ from arcwise.logic.language.builder import FAILS, WOULD_FAIL, Builder, Key
 from arcwise.logic.language.errors import FormulaError, Mention, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
 from arcwise.logic.language.parser import Parsed, parse_tree, span
+from arcwise.logic.language.paths import build_path
 from arcwise.logic.language.rules import TYPED_RULES, Check, Message, Repair, Rule
+from arcwise.logic.language.terms import build_key
 from arcwise.treebank.column import nfc
 
 _IN_A_MESSAGE = "in a message: "
+# This finds a doubled brace, a key in braces (which may hold braces itself), or a stray brace.
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|\{")
 
 
@@ -29,6 +32,9 @@ class RuleFile(ActionBuilder):
         defined: Its definitions so far. The new ones are added to it.
         use: Is called for each `use` line, and adds that file's definitions to `defined`.
         inherited: Further definitions, which the text may replace with its own.
+
+    Attributes:
+        fixed: The names of the checks that its repairs say they fix.
     """
 
     def __init__(
@@ -46,32 +52,42 @@ class RuleFile(ActionBuilder):
 
     def rules(self) -> Iterator[tuple[Rule, Token]]:
         """Each rule and its name's token, in order."""
-        return self._statements(parse_tree(self.text, "rules").children, ())
+        return self._statements(parse_tree(self.text, "rules").children, assumed=(), repeats=())
 
     def _statements(
-        self, statements: list[Any], assumed: tuple[s.Formula, ...], repeats: tuple[str, ...] = ()
+        self, statements: list[Any], assumed: tuple[s.Formula, ...], repeats: tuple[str, ...]
     ) -> Iterator[tuple[Rule, Token]]:
+        """The rules of a file or a block.
+
+        Args:
+            statements: Their trees.
+            assumed: The conditions of the `assuming` blocks around them.
+            repeats: The places of the `repeat` blocks around them.
+        """
         for statement in statements:
-            first, *rest = statement.children or [None]
+            parts = statement.children
             self.ever_bound.clear()
             match statement.data:
                 case "use":
-                    self._use(self, first)
+                    self._use(self, parts[0])
                 case "let":
-                    self._define(first, s.Defined(nfc(first), self.formula(rest[0], s.NO_NAMES)))
+                    name, body = parts
+                    self._define(name, s.Defined(nfc(name), self.formula(body, s.NO_NAMES)))
                 case "define_path":
-                    self._define(first, self.path(rest[0], s.NO_NAMES))
+                    name, body = parts
+                    self._define(name, build_path(self, body, s.NO_NAMES))
                 case "assuming":
-                    condition = s.Defined("", self.formula(first, s.NO_NAMES))
-                    yield from self._statements(rest, (*assumed, condition), repeats)
+                    condition = s.Defined("", self.formula(parts[0], s.NO_NAMES))
+                    yield from self._statements(parts[1:], (*assumed, condition), repeats)
                 case "repeat":
-                    place = f"{self.text.file or id(self)}:{span(statement)[0]}"
-                    yield from self._statements(statement.children, assumed, (*repeats, place))
+                    start, _ = span(statement)
+                    place = f"{self.text.file or id(self)}:{start}"
+                    yield from self._statements(parts, assumed, (*repeats, place))
                 case "repair":
-                    yield self._repair(statement, assumed, repeats), first
+                    yield self._repair(statement, assumed, repeats), parts[0]
                 case "check":
                     check = self._check(statement, assumed)
-                    yield check, first
+                    yield check, parts[0]
                     self._define_failures(check)
 
     def _define_failures(self, check: Check) -> None:
@@ -89,49 +105,82 @@ class RuleFile(ActionBuilder):
             raise self.error(f"{name} is already defined, here or in a file that this uses", token)
 
     def _heading(self, statement: Parsed) -> dict[str, Any]:
-        name, summary = list[Any](statement.children)[:2]
-        line = statement.meta.line
-        notes = list[str]()
-        while (above := line - 2 - len(notes)) >= 0 and self._lines[above].lstrip().startswith("#"):
-            notes.insert(0, self._lines[above].lstrip()[1:].strip())
-        source = self.text.content[slice(*span(statement))]
+        """The fields that every rule has."""
+        parts: list[Any] = statement.children
         indent = statement.meta.column - 1
         return {
-            "name": nfc(name),
-            "summary": unquoted(summary),
-            "notes": " ".join(notes),
-            "source": re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", source),
+            "name": nfc(parts[0]),
+            "summary": unquoted(parts[1]),
+            "notes": self._comment_above(statement.meta.line),
+            "source": re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", self.written(statement)),
             "file": self.text.file or TYPED_RULES,
-            "line": line,
+            "line": statement.meta.line,
         }
 
+    def _comment_above(self, line: int) -> str:
+        """The comment lines just above a line, which counts from 1, as one text."""
+        notes = []
+        for index in reversed(range(line - 1)):
+            text = self._lines[index].strip()
+            if not text.startswith("#"):
+                break
+            notes.append(text[1:].strip())
+        return " ".join(reversed(notes))
+
     def _check(self, statement: Parsed, assumed: tuple[s.Formula, ...]) -> Check:
-        settings: dict[str, Any] = {"assumed": s.And(assumed) if assumed else s.TRUE}
-        for part in list[Any](statement.children)[2:]:
-            words = part.children
-            if part.data == "condition":
-                settings["violation"] = self._violation(words)
-            elif part.data == "provided":
-                settings["corpus_has"] = self.formula(words[0], s.NO_NAMES)
-            elif words[0] == "per":
-                settings["per"] = str(words[1])
-            elif words[0] == "first":
-                settings["first_by"] = self.attribute(words[2], s.NO_NAMES).key if words[1:] else ""
-            elif words[0] == "nodes":
-                settings["empty_nodes"] = True
+        parts: list[Any] = statement.children
+        settings: dict[str, Any] = {}
+        violation = None
+        for part in parts[2:]:
+            if part.data == "option":
+                settings |= self._option(part.children)
+            elif part.data == "condition":
+                violation = self._violation(part.children)
             else:
-                settings["severity"] = str(words[0])
-        names = frozenset(settings["violation"].binds if settings["violation"] else ())
-        message = self._template(list[Any](statement.children)[1], names)
-        return Check(**self._heading(statement), message=message, **settings)
+                settings["corpus_has"] = self.formula(part.children[0], s.NO_NAMES)
+        names = frozenset(violation.binds) if violation else s.NO_NAMES
+        return Check(
+            **self._heading(statement),
+            message=self._message(parts[1], names),
+            violation=violation,
+            assumed=s.And(assumed) if assumed else s.TRUE,
+            **settings,
+        )
+
+    def _option(self, words: list[Token]) -> dict[str, Any]:
+        """The field of a check that an option sets, and its value."""
+        match [str(word) for word in words]:
+            case ["per", unit]:
+                return {"per": unit}
+            case ["first"]:
+                return {"first_by": ""}
+            case ["first", "by", _]:
+                return {"first_by": self.attribute(words[2], s.NO_NAMES).key}
+            case ["nodes"]:
+                return {"empty_nodes": True}
+        return {"severity": str(words[0])}
+
+    def _violation(self, parts: list[Any]) -> s.Formula | None:
+        """Where a check is broken: `builtin` has no formula, `never` one, and `every` two."""
+        if not parts:
+            return None
+        subject = self.formula(parts[0], s.NO_NAMES)
+        if len(parts) == 1:
+            return subject
+        requirement = self.formula(parts[1], frozenset(subject.binds))
+        return s.And((subject, s.Not(requirement)))
 
     def _repair(
         self, statement: Parsed, assumed: tuple[s.Formula, ...], repeats: tuple[str, ...]
     ) -> Repair:
-        parts = list[Any](statement.children)[2:]
-        fixes = parts.pop(0).children if parts[0].data == "fixes" else []
-        self.fixed += fixes
-        empty_nodes = parts[0].data == "nodes" and bool(parts.pop(0))
+        parts: list[Any] = statement.children[2:]
+        fixes = []
+        if parts[0].data == "fixes":
+            fixes = parts.pop(0).children
+            self.fixed += fixes
+        empty_nodes = parts[0].data == "nodes"
+        if empty_nodes:
+            del parts[0]
         condition = self.formula(parts[0], s.NO_NAMES)
         return Repair(
             **self._heading(statement),
@@ -142,47 +191,44 @@ class RuleFile(ActionBuilder):
             empty_nodes=empty_nodes,
         )
 
-    def _violation(self, parts: list[Any]) -> s.Formula | None:
-        if not parts:
-            return None
-        scope = self.formula(parts[0], s.NO_NAMES)
-        if not parts[1:]:
-            return scope
-        return s.And((scope, s.Not(self.formula(parts[1], frozenset(scope.binds)))))
-
-    def _template(self, token: Token, names: s.Names) -> Message:
+    def _message(self, token: Token, names: s.Names) -> Message:
         """A message, with a key in each pair of braces."""
         text = unquoted(token)
-        parts = list[str | Key]()
-        at = 0
+        quote, _ = span(token)
+        parts: list[str | Key] = []
+        copied_to = 0
         for found in _PLACEHOLDER.finditer(text):
-            parts.append(text[at : found.start()])
-            at = found.end()
-            start = span(token)[0] + 2 + found.start()
+            parts.append(text[copied_to : found.start()])
+            copied_to = found.end()
+            brace = quote + 1 + found.start()
             if found[0] == "{":
-                raise self.text.error("this brace is never closed; write {{ for a brace", start - 1)
-            parts.append(
-                found[0][0] if found[1] is None else self._placeholder(found[1], names, start)
-            )
-        return (*parts, text[at:])
+                raise self.text.error("this brace is never closed; write {{ for a brace", brace)
+            if found[0] in ("{{", "}}"):
+                parts.append(found[0][0])
+            else:
+                parts.append(self._placeholder(found[1], names, brace + 1))
+        return (*parts, text[copied_to:])
 
     def _placeholder(self, written: str, names: s.Names, start: int) -> Key:
-        def relocated(error: FormulaError) -> FormulaError:
-            return self.text.error(
-                _IN_A_MESSAGE + error.cause, start + error.start, start + error.end
-            )
+        """The key in a pair of braces, which is parsed as a text of its own.
 
+        Args:
+            written: What stands between the braces.
+            names: The names that the check binds.
+            start: Where that is in the rule file, so that errors can point there.
+        """
         inner = Builder(Text(written), self.defined)
         try:
-            first, *more = list[Any](parse_tree(inner.text, "keys").children)
-            if more:
-                raise inner.error("a pair of braces holds one key", more[0])
-            key = Key(written, inner.key(first, names))
+            trees: list[Any] = parse_tree(inner.text, "keys").children
+            if len(trees) > 1:
+                raise inner.error("a pair of braces holds one key", trees[1])
+            key = Key(written, build_key(inner, trees[0], names))
         except FormulaError as error:
-            raise relocated(error) from None
-        for column, (name, _, first, end, _) in inner.extra_columns.items():
+            cause = _IN_A_MESSAGE + error.cause
+            raise self.text.error(cause, start + error.start, start + error.end) from None
+        for column, mention in inner.extra_columns.items():
             self.extra_columns[column] = Mention(
-                name, self.text, start + first, start + end, _IN_A_MESSAGE
+                mention.name, self.text, start + mention.start, start + mention.end, _IN_A_MESSAGE
             )
         self.files += inner.files
         return key
