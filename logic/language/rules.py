@@ -5,16 +5,32 @@ from dataclasses import dataclass
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
 
-# The `file` of a rule that is in none.
+# This is the `file` of a rule that is in none.
 TYPED_RULES = "<rules>"
+# In an action, this name stands for the artificial root.
+ROOT_NAME = "root"
+
+# A message is text, with a key wherever it has braces.
 Message = tuple[str | Key, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
+    """What checks and repairs have in common.
+
+    Attributes:
+        name: Its name.
+        summary: The string after the name, as written.
+        notes: The comment above it.
+        source: Its own text.
+        file: The rule file that it is from, or TYPED_RULES.
+        line: Its first line there.
+        empty_nodes: Whether it applies to empty nodes as well as to words.
+    """
+
     name: str
     summary: str
-    notes: str  # the comment above it
+    notes: str
     source: str
     file: str
     line: int
@@ -23,7 +39,18 @@ class Rule:
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Rule):
-    """`violation` is None for a check that is code. It counts only where `assumed` holds."""
+    """A rule that reports the words that break it.
+
+    Attributes:
+        message: What a finding says.
+        violation: Holds at those words. It is None for a check that is code.
+        severity: `error` or `warning`.
+        assumed: The conditions of the `assuming` blocks around it. It counts only where they hold.
+        corpus_has: If given, the check applies only to a corpus in which this holds somewhere.
+        per: What gets one finding at most: a `word`, a `token` or a `sentence`.
+        first_by: If given, a sentence has only its first finding, by this attribute or, if that is
+            empty, by word order.
+    """
 
     message: Message
     violation: s.Formula | None
@@ -31,7 +58,7 @@ class Check(Rule):
     assumed: s.Formula = s.TRUE
     corpus_has: s.Formula | None = None
     per: str = "word"
-    first_by: str | None = None  # the attribute that picks a sentence's one finding; "" for order
+    first_by: str | None = None
 
     @property
     def failure(self) -> s.Formula | None:
@@ -42,15 +69,23 @@ class Check(Rule):
 
 
 class Literal(s.Node):
+    """In an action: a text as it stands."""
+
     text: str
 
 
 class Joined(s.Node):
+    """In an action: the texts of `a + b`, one after another."""
+
     parts: tuple[s.Node, ...]
 
 
 class Call(s.Node):
-    """`lookup` has its table's rows as arguments, key and value in turn."""
+    """In an action: a function of a text, such as `lower(x.form)`.
+
+    `replace` has a pattern and its replacement as arguments. `lookup` has its table's rows, key and
+    value in turn.
+    """
 
     function: str
     value: s.Node
@@ -60,24 +95,37 @@ class Call(s.Node):
 class Instruction(s.Node):
     """One action as it was written. `repair/actions.py` says what each verb does.
 
-    A word is an attribute with no key: a name and its hops. ROOT_NAME is the artificial root.
+    Attributes:
+        verb: Its first word, or `insert empty`.
+        words: The words that it names. Each is an attribute with no key: a name and its hops.
+        texts: The values that it writes.
+        key: What `set` writes to.
+        side: `before` or `after`.
+        new_name: The name of the word that the action makes.
+        path: The dependents that `move` takes, or the condition of `skip` as a test.
     """
 
     verb: str
     words: tuple[s.Attribute, ...]
     texts: tuple[s.Node, ...] = ()
-    key: str = ""  # what `set` writes to
-    side: str = ""  # `before` or `after`
-    new_name: str = ""  # of the word that the action makes
+    key: str = ""
+    side: str = ""
+    new_name: str = ""
     path: s.Path | None = None
-
-
-ROOT_NAME = "root"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Repair(Rule):
+    """A rule that edits the words at which its condition holds.
+
+    Attributes:
+        condition: Its `when` formula, after those of the `assuming` blocks around it.
+        actions: What it does there, in order.
+        fixes: The names of the checks that it is meant to fix.
+        repeats: The places of the `repeat` blocks around it, outermost first.
+    """
+
     condition: s.Formula
     actions: tuple[Instruction, ...]
     fixes: tuple[str, ...] = ()
-    repeats: tuple[str, ...] = ()  # the places of the `repeat` blocks around it, outermost first
+    repeats: tuple[str, ...] = ()

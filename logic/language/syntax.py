@@ -5,12 +5,10 @@ and a memo table shares the work on equal subformulas.
 """
 
 import re
-import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, ClassVar, dataclass_transform
-from weakref import WeakValueDictionary
+from typing import Any, ClassVar
 
+from arcwise.logic.language.interning import Interned
 from arcwise.logic.language.recursion import recursive
 from arcwise.treebank.lazy import lazy
 
@@ -20,23 +18,10 @@ NO_NAMES: Names = frozenset()
 # Deeper nodes are pickled from the bottom up.
 _PICKLED_BY_RECURSION = 20
 
-_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
-_interning = threading.RLock()
 
+class Node(metaclass=Interned):
+    """A part of a formula. A subclass lists its fields as a dataclass does."""
 
-@dataclass_transform(frozen_default=True, eq_default=False)
-class _Interned(type):
-    def __init__(cls, *definition: Any) -> None:
-        super().__init__(*definition)
-        dataclass(frozen=True, eq=False, repr=False)(cls)  # type: ignore[arg-type]
-
-    def __call__(cls, *values: Any, **named: Any) -> Any:
-        node = super().__call__(*values, **named)
-        with _interning:
-            return _interned.setdefault((cls, *node.values), node)
-
-
-class Node(metaclass=_Interned):
     __match_args__: ClassVar[tuple[str, ...]]
 
     @property
@@ -55,9 +40,13 @@ class Node(metaclass=_Interned):
 
     @lazy
     def children(self) -> tuple["Node", ...]:
-        items = (
-            v for value in self.values for v in (value if isinstance(value, tuple) else [value])
-        )
+        """The nodes among the fields' values, in order."""
+        items: list[Any] = []
+        for value in self.values:
+            if isinstance(value, tuple):
+                items += value
+            else:
+                items.append(value)
         return tuple(item for item in items if isinstance(item, Node))
 
     @lazy
@@ -78,8 +67,12 @@ class Node(metaclass=_Interned):
     @recursive
     def free(self) -> Names:
         """The names that this node uses and does not bind."""
-        free = {self.name} if isinstance(self, Name | At | Attribute) and self.name else set()
-        bound = {self.name} if isinstance(self, Bind) else set()
+        free: set[str] = set()
+        bound: set[str] = set()
+        if isinstance(self, Bind):
+            bound.add(self.name)
+        elif isinstance(self, Name | At | Attribute) and self.name:
+            free.add(self.name)
         for child in self.children:
             free |= child.free - bound
             if isinstance(self, And | Implies | Polyadic):
@@ -93,13 +86,13 @@ class Node(metaclass=_Interned):
         while stack:
             node = stack.pop()
             yield node
-            stack += [
-                child for child in reversed(dict.fromkeys(node.children)) if child not in seen
-            ]
+            unseen = [child for child in dict.fromkeys(node.children) if child not in seen]
+            stack += reversed(unseen)
             seen.update(node.children)
 
 
 def _unpickled(_: list[Node], kind: type[Node], values: tuple[Any, ...]) -> Node:
+    """The inner nodes are an argument only so that they are pickled first."""
     return kind(*values)
 
 
@@ -124,28 +117,40 @@ class Attribute(Term):
 
 
 class Number(Term):
+    """A constant."""
+
     value: float
 
 
 class Count(Term):
+    """`count(path, body)`: how many nodes the path reaches at which the body holds."""
+
     path: Path
     body: Formula
 
 
 class Sum(Term):
+    """`a + b - c`."""
+
     added: tuple[Term, ...]
     subtracted: tuple[Term, ...]
 
 
 class Truth(Formula):
+    """`true` or `false`."""
+
     value: bool
 
 
 class Flag(Formula):
+    """A built-in property, such as `root` or `nonprojective`."""
+
     key: str
 
 
 class Present(Formula):
+    """`Case=*`."""
+
     attribute: Attribute
 
 
@@ -158,26 +163,31 @@ class Values(Node):
 
 
 class OneOf(Formula):
+    """`Case=Nom`, or `Case in {Nom, Acc}`."""
+
     attribute: Attribute
     wanted: Values
 
 
 class NoneOf(Formula):
-    """Present, with none of the values."""
+    """`Case!=Nom`: present, with none of the values."""
 
     attribute: Attribute
     wanted: Values
 
 
 class Regex(Formula):
+    """`form~/pattern/`, which has to match the whole value."""
+
     attribute: Attribute
     pattern: str
     ignore_case: bool
 
     @property
     def has_group(self) -> bool:
-        bare = re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", self.pattern)
-        return bool(re.search(r"\((?!\?)|\(\?P?<", bare))
+        """Whether the pattern has a capturing group, named or not."""
+        without_escapes_and_classes = re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", self.pattern)
+        return bool(re.search(r"\((?!\?)|\(\?P?<", without_escapes_and_classes))
 
 
 class Agree(Formula):
@@ -189,59 +199,81 @@ class Agree(Formula):
 
 
 class Compare(Formula):
+    """`id < head.id`: a comparison of numbers, which is false if one is absent."""
+
     left: Term
     operator: str
     right: Term
 
 
 class Not(Formula):
+    """`!body`."""
+
     body: Formula
 
 
 class And(Formula):
+    """`a & b`. A part may use the names that earlier parts bind."""
+
     parts: tuple[Formula, ...]
 
 
 class Or(Formula):
+    """`a | b`."""
+
     parts: tuple[Formula, ...]
 
 
 class Implies(Formula):
+    """`a -> b`. The consequence may use the condition's names."""
+
     condition: Formula
     consequence: Formula
 
 
 class Iff(Formula):
+    """`a <-> b`."""
+
     left: Formula
     right: Formula
 
 
 class Diamond(Formula):
+    """`<path> body`: the body holds at some node that the path reaches."""
+
     path: Path
     body: Formula
 
 
 class Box(Formula):
+    """`[path] body`: the body holds at every node that the path reaches."""
+
     path: Path
     body: Formula
 
 
 class Polyadic(Formula):
-    """Each part is met by a different word, and those words stand in this order."""
+    """`<a, b>(f, g)`: each part is met by a different word, and those stand in this order."""
 
     parts: tuple[Diamond, ...]
 
 
 class Bind(Formula):
+    """`x: body`, which gives the current node a name."""
+
     name: str
     body: Formula
 
 
 class Name(Formula):
+    """`x`: true at the node with that name."""
+
     name: str
 
 
 class At(Formula):
+    """`@x body`: the body holds at the node with that name."""
+
     name: str
     body: Formula
 
@@ -254,6 +286,8 @@ class Defined(Formula):
 
 
 class Step(Path):
+    """A built-in relation, such as `child`. The constants below are all that there are."""
+
     kind: str
 
 
@@ -266,28 +300,40 @@ class Arc(Path):
 
 
 class Test(Path):
+    """`?(condition)`: stays at the node, if the condition holds there."""
+
     condition: Formula
 
 
 class Converse(Path):
+    """`^path`."""
+
     path: Path
 
 
 class Repeat(Path):
+    """`path{least,most}`. For `path*` and `path+`, `most` is None."""
+
     path: Path
     least: int
     most: int | None
 
 
 class Chain(Path):
+    """`a ; b`: one path and then the next."""
+
     parts: tuple[Path, ...]
 
 
 class Both(Path):
+    """`a & b`: the nodes that every part reaches."""
+
     parts: tuple[Path, ...]
 
 
 class Either(Path):
+    """`a | b`: the nodes that any part reaches."""
+
     parts: tuple[Path, ...]
 
 
@@ -307,10 +353,16 @@ class Listing(Node):
 TRUE = Truth(True)
 FALSE = Truth(False)
 SELF = Test(TRUE)
-CHILD, HEAD, SIBLING, CROSSING = map(Step, ("child", "head", "sibling", "crossing"))
-NEXT, PREV, AFTER, BEFORE = map(Step, ("next", "prev", "after", "before"))
+CHILD = Step("child")
+HEAD = Step("head")
+SIBLING = Step("sibling")
+CROSSING = Step("crossing")
+NEXT = Step("next")
+PREV = Step("prev")
+AFTER = Step("after")
+BEFORE = Step("before")
 ANYWHERE = Step("anywhere")
 ALL_NODES = Step("nodes")
-# What `child*` and `head*` are simplified to.
+# `child*` and `head*` are simplified to these.
 BELOW = Step("below")
 ABOVE = Step("above")
