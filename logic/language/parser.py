@@ -18,10 +18,13 @@ from arcwise.treebank.spelling import nearest
 
 Parsed = Tree[Token]
 
+STATEMENTS = {"use", "let", "path", "assuming", "check", "repair", "repeat"}
+TOO_DEEP = f"this is nested more deeply than the limit of {limits.FORMULA_DEPTH} levels"
+
 _FOLDER = os.path.dirname(__file__)
 _STARTS = ["query", "keys", "rules"]
 
-# The text before the error, the text from there on, and the advice.
+# Each slip has a pattern for the text before the error, one for the text from there on, and advice.
 _SLIPS = [
     ("", r"[“”„‘’]", 'use straight quotes: "..."'),
     (
@@ -46,15 +49,25 @@ _SLIPS = [
         'put a value that is not letters and digits in quotes: form="U.S."',
     ),
 ]
-STATEMENTS = {"use", "let", "path", "assuming", "check", "repair", "repeat"}
+# A slip is looked for in so many characters before the error.
+_SLIP_CHARACTERS = 200
+# These say what to call a terminal that is missing. The first that the parser would take is named.
+_EXPECTED = {
+    "VALUE": "a value",
+    "RELATION": "a path",
+    "NAME": "a name",
+    "TITLE": "a name",
+    "STRING": "text in double quotes",
+}
 _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "MORETHAN": ">"}
 
 
 @cache
 def parser() -> Lark:
-    """Building the tables takes longer than most queries, so they are cached.
+    """The parser. Building its tables takes longer than most queries, so they are cached.
 
-    Not beside the bytecode: what pip leaves behind there would shadow the next install.
+    The cache is not beside the bytecode, since what pip leaves behind there would shadow the next
+    install.
     """
     with open(os.path.join(_FOLDER, "grammar.lark"), encoding="utf-8") as file:
         grammar = file.read()
@@ -70,6 +83,7 @@ def parser() -> Lark:
 
 
 def parse_tree(text: Text, start: str) -> Parsed:
+    """Parses the text as a `query`, as `keys` or as `rules`. Raises FormulaError for a mistake."""
     try:
         tree = parser().parse(text.content, start)
     except UnexpectedInput as error:
@@ -82,10 +96,8 @@ def parse_tree(text: Text, start: str) -> Parsed:
     return tree
 
 
-TOO_DEEP = f"this is nested more deeply than the limit of {limits.FORMULA_DEPTH} levels"
-
-
 def span(node: Parsed | Token) -> tuple[int, int]:
+    """Where the node starts and ends in its text."""
     if isinstance(node, Token):
         return node.start_pos or 0, node.end_pos or 0
     return node.meta.start_pos, node.meta.end_pos
@@ -94,7 +106,7 @@ def span(node: Parsed | Token) -> tuple[int, int]:
 def scanned(text: str, start: str) -> tuple[list[Token], set[str]]:
     """The tokens as far as the text parses, and if all of it does, what could follow."""
     state = parser().parse_interactive(text, start)
-    tokens = list[Token]()
+    tokens: list[Token] = []
     try:
         tokens.extend(state.iter_parse())
     except UnexpectedInput:
@@ -108,34 +120,63 @@ def acceptable(state: Any) -> set[str]:
 
 
 def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
-    content = text.content
-    token = getattr(error, "token", None)
-    at_end = token is not None and token.type == "$END"
-    start = (token.end_pos or 0) if token is not None and at_end else (error.pos_in_stream or 0)
-    found = re.match(r"\w+|.?", content[start:])
-    word = "" if at_end or not found else found[0]
-    accepted = acceptable(error.interactive_parser)
-    if stray := re.search(r"(?<=\w)\s*(<)[\w:^*+]+$", content[:start]) if word == ">" else None:
-        return text.error("& is missing before this", stray.start(1))
-    advice = _advice(content[:start], content[start:] if word else "", word, accepted)
+    """Lark's error as one that says what was probably meant."""
+    start, word = _unexpected(error, text.content)
+    before = text.content[:start]
+    if word == ">":
+        # In `VERB <obj>`, the parser takes the < for a comparison, and stumbles only at the >.
+        diamond = re.search(r"(?<=\w)\s*(<)[\w:^*+]+$", before)
+        if diamond:
+            return text.error("& is missing before this", diamond.start(1))
+    after = text.content[start:] if word else ""
+    advice = _advice(before, after, word, acceptable(error.interactive_parser))
     if word:
         return text.error(f"unexpected {word!r}; {advice}", start, start + len(word))
     subject = "file" if text.file else "formula"
     return UnfinishedError(f"the {subject} ends too soon; {advice}", text, start, start)
 
 
+def _unexpected(error: UnexpectedInput, content: str) -> tuple[int, str]:
+    """Where parsing stopped, and the word or sign there. At the end of the text there is none."""
+    token = getattr(error, "token", None)
+    if token is not None and token.type == "$END":
+        return token.end_pos or 0, ""
+    start = error.pos_in_stream or 0
+    found = re.match(r"\w+|.", content[start:])
+    return start, found[0] if found else ""
+
+
 def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
+    """A known slip, else a misspelt keyword, else what the parser expected.
+
+    Args:
+        before: The text before the error.
+        after: The text from there on.
+        word: The word or sign that was not expected.
+        accepted: The terminals that could have stood there.
+    """
     for left, right, advice in _SLIPS:
-        if re.search(left, before[-200:]) and re.match(right, after):
+        if re.search(left, before[-_SLIP_CHARACTERS:]) and re.match(right, after):
             return advice
-    spellings = {t.name: t.pattern.value for t in parser().terminals if t.pattern.type == "str"}
-    keywords = [spellings[name] for name in accepted if spellings.get(name, "").isalpha()]
+    keywords = _keywords(accepted)
     if word.isalpha() and (keyword := nearest(word, keywords)):
         return f"did you mean {keyword}?"
+    return _expected_in_rule(accepted, keywords) or _expected_in_formula(word, accepted, keywords)
+
+
+def _keywords(accepted: set[str]) -> list[str]:
+    """The spellings of those terminals that are words, in order."""
+    patterns = [terminal.pattern for terminal in parser().terminals if terminal.name in accepted]
+    spellings = [pattern.value for pattern in patterns if pattern.type == "str"]
+    return sorted(spelling for spelling in spellings if spelling.isalpha())
+
+
+def _expected_in_rule(accepted: set[str], keywords: list[str]) -> str | None:
+    """What is missing, if it is a part of a rule file's statement."""
     if "MUST" in accepted:
         return "expected an operator, or `must` and a formula"
     if "ATTACH" in accepted:
-        return f"expected an action: {', '.join(sorted(keywords))}"
+        return f"expected an action: {', '.join(keywords)}"
     if "DO" in accepted:
         return "expected an operator, or `do` and the actions"
     if "WHEN" in accepted:
@@ -143,23 +184,28 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
     if "NEVER" in accepted:
         return "expected `every ... must ...` or `never ...`"
     if "LET" in accepted:
-        statements = ", ".join(sorted(STATEMENTS.intersection(keywords)))
-        return f"expected {'an operator, or ' * ('_AND' in accepted)}one of: {statements}"
-    wants = {"VALUE": "a value", "RELATION": "a path", "NAME": "a name", "TITLE": "a name"}
-    for terminal, wanted in (wants | {"STRING": "text in double quotes"}).items():
+        statements = ", ".join(keyword for keyword in keywords if keyword in STATEMENTS)
+        if "_AND" in accepted:
+            return f"expected an operator, or one of: {statements}"
+        return f"expected one of: {statements}"
+    return None
+
+
+def _expected_in_formula(word: str, accepted: set[str], keywords: list[str]) -> str:
+    for terminal, description in _EXPECTED.items():
         if terminal in accepted:
-            return f"expected {wanted}"
+            return f"expected {description}"
     closers = [closer for name, closer in _CLOSERS.items() if name in accepted]
-    if "EQUAL" in accepted:
+    if "EQUAL" in accepted:  # Where = could stand, > would be a comparison too.
         closers = [closer for closer in closers if closer != ">"]
     if closers:
         return f"expected an operator or a closing {closers[0]}"
     if "_AND" in accepted:
-        return "there is no bracket to close" if word in ")]}>" else "join conditions with & or |"
+        if word in ")]}>":
+            return "there is no bracket to close"
+        return "join conditions with & or |"
     if "SOMEWHERE" in accepted:
         return "expected a formula"
-    return (
-        f"expected {' or '.join(sorted(keywords))}"
-        if keywords
-        else "expected an attribute or a name"
-    )
+    if keywords:
+        return f"expected {' or '.join(keywords)}"
+    return "expected an attribute or a name"

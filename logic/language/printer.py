@@ -6,15 +6,33 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.keywords import FACTS, STEPS
 from arcwise.logic.language.recursion import recursive
 
+# These say how tightly the operators of formulas bind, from the loosest.
+_IFF_STRENGTH = 0
+_IMPLIES_STRENGTH = 1
+_OR_STRENGTH = 2
+_AND_STRENGTH = 3
+PREFIX_STRENGTH = 4
+# These say the same for paths. A step or a repetition has PREFIX_STRENGTH.
+_EITHER_STRENGTH = 0
+_BOTH_STRENGTH = 1
+_CHAIN_STRENGTH = 2
+_CONVERSE_STRENGTH = 3
+
+_INFIXES: dict[type, tuple[str, int]] = {
+    s.Or: (" | ", _OR_STRENGTH),
+    s.And: (" & ", _AND_STRENGTH),
+    s.Either: (" | ", _EITHER_STRENGTH),
+    s.Both: (" & ", _BOTH_STRENGTH),
+    s.Chain: (" ; ", _CHAIN_STRENGTH),
+}
+# Going backwards lets the first of several words with one meaning win.
 _WORDS: dict[s.Node, str] = {
     meaning: word for word, meaning in reversed([*FACTS.items(), *STEPS.items()])
 }
-_JOINED: dict[type, tuple[str, int]] = {s.Or: (" | ", 2), s.And: (" & ", 3)}
-_JOINED |= {s.Either: (" | ", 0), s.Both: (" & ", 1), s.Chain: (" ; ", 2)}
-PREFIX_STRENGTH = 4
 
 
 def literal(value: str) -> str:
+    """A value as a formula has to spell it: bare if it can be, and otherwise in quotes."""
     if re.fullmatch(r"\w+(?:[-:']\w+)*", value):
         return value
     return quoted(value)
@@ -26,106 +44,172 @@ def quoted(value: str) -> str:
 
 @recursive
 def printed(node: s.Node, context: int = 0) -> str:
-    """In brackets if it binds more loosely than its context."""
+    """A formula, a path or a term as text.
+
+    Args:
+        node: What to print.
+        context: The strength that its place asks for. If it binds more loosely, it gets brackets.
+    """
     text, strength = _spelt(node)
     return f"({text})" if strength < context else text
 
 
 def _spelt(node: s.Node) -> tuple[str, int]:
+    """The node's text, and the strength of its outermost operator."""
     if node in _WORDS:
         return _WORDS[node], PREFIX_STRENGTH
     match node:
-        case s.Defined(title, body):
-            return (title, PREFIX_STRENGTH) if title else _spelt(body)
+        case s.Defined("", body):
+            return _spelt(body)
+        case s.Defined(title):
+            return title, PREFIX_STRENGTH
         case s.And(parts) | s.Or(parts) | s.Either(parts) | s.Both(parts) | s.Chain(parts):
-            sign, strength = _JOINED[type(node)]
+            sign, strength = _INFIXES[type(node)]
             return sign.join(printed(part, strength + 1) for part in parts), strength
-        case s.Implies(condition, consequence):
-            return f"{printed(condition, 2)} -> {printed(consequence, 1)}", 1
+        case s.Implies(left, right):
+            return _right_associative(left, "->", right, _IMPLIES_STRENGTH)
         case s.Iff(left, right):
-            return f"{printed(left, 1)} <-> {printed(right, 0)}", 0
+            return _right_associative(left, "<->", right, _IFF_STRENGTH)
         case s.Converse(path):
-            return f"^{printed(path, 3)}", 3
-    return _tight(node), PREFIX_STRENGTH
+            return f"^{printed(path, _CONVERSE_STRENGTH)}", _CONVERSE_STRENGTH
+        case s.Path():
+            return _step(node), PREFIX_STRENGTH
+        case s.Term():
+            return _term(node), PREFIX_STRENGTH
+    return _prefixed(node), PREFIX_STRENGTH
 
 
-def _tight(node: s.Node) -> str:
+def _right_associative(left: s.Node, sign: str, right: s.Node, strength: int) -> tuple[str, int]:
+    return f"{printed(left, strength + 1)} {sign} {printed(right, strength)}", strength
+
+
+def _prefixed(node: s.Node) -> str:
+    """A formula with no infix operator at the top."""
     match node:
         case s.Not(body):
             return f"!{printed(body, PREFIX_STRENGTH)}"
-        case s.Diamond(s.ANYWHERE, body) | s.Box(s.ANYWHERE, body):
-            return (
-                f"{'some' if isinstance(node, s.Diamond) else 'every'}where "
-                f"{printed(body, PREFIX_STRENGTH)}"
-            )
+        case s.Diamond(s.ANYWHERE, body):
+            return f"somewhere {printed(body, PREFIX_STRENGTH)}"
+        case s.Box(s.ANYWHERE, body):
+            return f"everywhere {printed(body, PREFIX_STRENGTH)}"
+        case s.Diamond(path, s.TRUE):
+            return f"<{printed(path)}>"
         case s.Diamond(path, body):
-            return f"<{printed(path)}>" + f" {printed(body, PREFIX_STRENGTH)}" * (
-                body is not s.TRUE
-            )
+            return f"<{printed(path)}> {printed(body, PREFIX_STRENGTH)}"
         case s.Box(path, body):
             return f"[{printed(path)}] {printed(body, PREFIX_STRENGTH)}"
         case s.Polyadic(parts):
-            bodies = f"({', '.join(printed(part.body) for part in parts)})"
-            return f"<{', '.join(printed(part.path) for part in parts)}>" + bodies * any(
-                p.body is not s.TRUE for p in parts
-            )
+            return _polyadic(parts)
+        case s.Bind(name, s.TRUE):
+            return f"{name}:*"
         case s.Bind(name, body):
-            return f"{name}:*" if body is s.TRUE else f"{name}: {printed(body, PREFIX_STRENGTH)}"
+            return f"{name}: {printed(body, PREFIX_STRENGTH)}"
         case s.At(name, body):
             return f"@{name} {printed(body, PREFIX_STRENGTH)}"
         case s.Name(name):
             return name
-        case s.Test(condition):
-            return f"?({printed(condition)})"
-        case s.Arc(enhanced, s.Values() as relations):
-            (name,) = _values(relations)
-            return "E:" * enhanced + (f'"{name}"' if "E:" * enhanced + name in STEPS else name)
-        case s.Repeat(path, least, most):
-            bounds = {(0, None): "*", (1, None): "+"}.get((least, most))  # type: ignore[arg-type]
-            return printed(path, PREFIX_STRENGTH) + (
-                bounds or f"{{{least},{'' if most is None else most}}}"
-            )
-    return _atom(node)
+    return _comparison(node)
 
 
-def _atom(node: s.Node) -> str:
+def _polyadic(parts: tuple[s.Diamond, ...]) -> str:
+    paths = ", ".join(printed(part.path) for part in parts)
+    if all(part.body is s.TRUE for part in parts):
+        return f"<{paths}>"
+    bodies = ", ".join(printed(part.body) for part in parts)
+    return f"<{paths}>({bodies})"
+
+
+def _comparison(node: s.Node) -> str:
     match node:
         case s.Present(attribute):
             return f"{printed(attribute)}=*"
-        case s.OneOf(attribute, s.Values(file=file)) if file:
-            return f'{printed(attribute)} in file("{file}")'
-        case s.OneOf(attribute, wanted) | s.NoneOf(attribute, wanted):
-            values = _values(wanted)
-            sign = "=" if isinstance(node, s.OneOf) else "!="
-            if len(values) > 1 and sign == "=":
-                return f"{printed(attribute)} in {{{', '.join(values)}}}"
-            return (
-                printed(attribute)
-                + sign
-                + (literal(",".join(sorted(wanted.exact))) if values[1:] else values[0])
-            )
+        case s.OneOf(attribute, wanted):
+            return _one_of(attribute, wanted)
+        case s.NoneOf(attribute, wanted):
+            return _none_of(attribute, wanted)
         case s.Regex(attribute, pattern, ignore_case):
-            return printed(attribute) + "~/" + pattern.replace("/", r"\/") + "/" + "i" * ignore_case
+            escaped = pattern.replace("/", r"\/")
+            flags = "i" if ignore_case else ""
+            return f"{printed(attribute)}~/{escaped}/{flags}"
         case s.Agree(left, right, equal):
-            other = printed(right) if right.name or right.hops else f"self.{printed(right)}"
-            return f"{printed(left)} {'=' if equal else '!='} {other}"
+            sign = "=" if equal else "!="
+            # With nothing before it, the attribute on the right would be read as a value.
+            owner = "" if right.name or right.hops else "self."
+            return f"{printed(left)} {sign} {owner}{printed(right)}"
         case s.Compare(left, operator, right):
             return f"{printed(left)} {operator} {printed(right)}"
-        case s.Attribute(key, name, hops):
-            key = re.sub(r"(^|\.)feats\.(?=[A-Z])", r"\1", key)
-            key = re.sub(r"(?<=\.)[^.]*[^\w.\[\]].*", lambda odd: f'"{odd[0]}"', key)
-            return ".".join([*filter(None, [name]), *hops, key])
-        case s.Number(value):
-            return f"{value:.15g}"
-        case s.Count(path, body):
-            return f"count({printed(path)}{f', {printed(body)}' * (body is not s.TRUE)})"
-        case s.Sum(added, subtracted):
-            return " - ".join([" + ".join(map(printed, added)), *map(printed, subtracted)]).strip()
     raise AssertionError(node)
 
 
+def _one_of(attribute: s.Attribute, wanted: s.Values) -> str:
+    if wanted.file:
+        return f'{printed(attribute)} in file("{wanted.file}")'
+    values = _values(wanted)
+    if len(values) > 1:
+        return f"{printed(attribute)} in {{{', '.join(values)}}}"
+    return f"{printed(attribute)}={values[0]}"
+
+
+def _none_of(attribute: s.Attribute, wanted: s.Values) -> str:
+    values = _values(wanted)
+    if len(values) > 1:  # Only a feature's set, such as "Acc,Dat", gives `!=` several values.
+        members = ",".join(sorted(wanted.exact))
+        return f"{printed(attribute)}!={literal(members)}"
+    return f"{printed(attribute)}!={values[0]}"
+
+
 def _values(values: s.Values) -> list[str]:
-    return [
-        *map(literal, sorted(values.exact)),
-        *(f"{family}:*" for family in sorted(values.families)),
-    ]
+    exact = [literal(value) for value in sorted(values.exact)]
+    families = [f"{family}:*" for family in sorted(values.families)]
+    return exact + families
+
+
+def _step(path: s.Path) -> str:
+    """A path with no infix or prefix operator at the top."""
+    match path:
+        case s.Test(condition):
+            return f"?({printed(condition)})"
+        case s.Arc(enhanced, s.Values() as relations):
+            prefix = "E:" if enhanced else ""
+            (relation,) = _values(relations)
+            if prefix + relation in STEPS:  # Quotes tell a relation from the step of that name.
+                return f'{prefix}"{relation}"'
+            return prefix + relation
+        case s.Repeat(inner, least, most):
+            return printed(inner, PREFIX_STRENGTH) + _bounds(least, most)
+    raise AssertionError(path)
+
+
+def _bounds(least: int, most: int | None) -> str:
+    if most is not None:
+        return f"{{{least},{most}}}"
+    if least == 0:
+        return "*"
+    if least == 1:
+        return "+"
+    return f"{{{least},}}"
+
+
+def _term(term: s.Term) -> str:
+    match term:
+        case s.Attribute(key, "", hops):
+            return ".".join([*hops, _key(key)])
+        case s.Attribute(key, name, hops):
+            return ".".join([name, *hops, _key(key)])
+        case s.Number(value):
+            return f"{value:.15g}"
+        case s.Count(path, s.TRUE):
+            return f"count({printed(path)})"
+        case s.Count(path, body):
+            return f"count({printed(path)}, {printed(body)})"
+        case s.Sum(added, subtracted):
+            plus = " + ".join(map(printed, added))
+            return " - ".join([plus, *map(printed, subtracted)]).strip()
+    raise AssertionError(term)
+
+
+def _key(key: str) -> str:
+    # A capital letter is enough to mark a feature: `Case` is `feats.Case`.
+    key = re.sub(r"(^|\.)feats\.(?=[A-Z])", r"\1", key)
+    # From the first part that has an unusual character, the rest goes in quotes.
+    return re.sub(r"(?<=\.)[^.]*[^\w.\[\]].*", lambda rest: f'"{rest[0]}"', key)

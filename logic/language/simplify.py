@@ -15,14 +15,17 @@ AnyNode = TypeVar("AnyNode", bound=s.Node)
 
 _OPPOSITE = {s.CHILD: s.HEAD, s.NEXT: s.PREV, s.AFTER: s.BEFORE, s.BELOW: s.ABOVE}
 _OPPOSITE |= {back: forth for forth, back in _OPPOSITE.items()}
+# One or more of each of these steps make the step beside it.
 _CLOSURE = {s.NEXT: s.AFTER, s.PREV: s.BEFORE, s.AFTER: s.AFTER, s.BEFORE: s.BEFORE}
 DESCENDANTS = s.Chain((s.BELOW, s.CHILD))
+# The nodes that these paths reach can be counted without listing them.
 COUNTED_BY_COLUMN = {s.CHILD, s.SIBLING, s.BELOW, DESCENDANTS, s.AFTER, s.BEFORE}
 memoised = lru_cache(maxsize=1 << 16)
 
 
 @recursive
 def simplify(node: AnyNode) -> AnyNode:
+    """The formula, path or term in the core, with the same meaning."""
     simplified: AnyNode = _simplify(node)
     return simplified
 
@@ -30,10 +33,8 @@ def simplify(node: AnyNode) -> AnyNode:
 @memoised
 def _simplify(node: s.Node) -> Any:
     match rebuilt(node, _simplify):
-        case s.OneOf(a) | s.NoneOf(a) | s.Regex(a) | s.Present(a) as test if a.name or a.hops:
-            local = _simplify(type(test)(s.Attribute(a.key), *test.values[1:]))
-            moved = diamond(chain(map(s.Step, a.hops)), local)
-            return s.At(a.name, moved) if a.name else moved
+        case s.OneOf() | s.NoneOf() | s.Regex() | s.Present() as test if _is_remote(test.attribute):
+            return _moved_to_owner(test)
         case s.NoneOf(attribute, wanted):
             return conjunction([s.Present(attribute), negation(s.OneOf(attribute, wanted))])
         case s.Not(body):
@@ -54,7 +55,7 @@ def _simplify(node: s.Node) -> Any:
             return s.Polyadic(tuple(rebuilt(part, _simplify) for part in node.parts))
         case s.Defined(_, body):
             return sealed(body)
-        case s.Arc(False, s.Values() as relations):
+        case s.Arc(enhanced=False, relations=s.Values() as relations):
             return s.Chain((s.CHILD, s.Test(s.OneOf(s.Attribute("deprel"), relations))))
         case s.Converse(path):
             return converse(path)
@@ -70,6 +71,19 @@ def _simplify(node: s.Node) -> Any:
             return other
 
 
+def _is_remote(attribute: s.Attribute) -> bool:
+    """Whether the attribute is another word's."""
+    return bool(attribute.name or attribute.hops)
+
+
+def _moved_to_owner(test: s.OneOf | s.NoneOf | s.Regex | s.Present) -> s.Formula:
+    """`x.head.lemma=be` becomes `@x <head> lemma=be`."""
+    attribute, *other_fields = test.values
+    local_test = _simplify(type(test)(s.Attribute(attribute.key), *other_fields))
+    moved = diamond(chain(map(s.Step, attribute.hops)), local_test)
+    return s.At(attribute.name, moved) if attribute.name else moved
+
+
 def rebuilt(node: AnyNode, change: Callable[[Any], s.Node]) -> AnyNode:
     """The node with each of its children changed."""
 
@@ -78,11 +92,20 @@ def rebuilt(node: AnyNode, change: Callable[[Any], s.Node]) -> AnyNode:
             return tuple(map(changed, value))
         return change(value) if isinstance(value, s.Node) else value
 
-    return type(node)(*map(changed, node.values)) if node.children else node
+    if not node.children:
+        return node
+    return type(node)(*map(changed, node.values))
 
 
 def _flat(nodes: Iterable[AnyNode], kind: type[s.Or | s.Either | s.Both]) -> list[Any]:
-    return [part for node in nodes for part in (node.parts if isinstance(node, kind) else [node])]
+    """The nodes, with each one of this kind replaced by its parts."""
+    flat: list[Any] = []
+    for node in nodes:
+        if isinstance(node, kind):
+            flat += node.parts
+        else:
+            flat.append(node)
+    return flat
 
 
 def sealed(formula: s.Formula) -> s.Formula:
@@ -91,6 +114,7 @@ def sealed(formula: s.Formula) -> s.Formula:
 
 
 def negation(body: s.Formula) -> s.Formula:
+    """The opposite of a formula. Two negations cancel, but still hide the names within them."""
     match body:
         case s.Not(inner):
             return sealed(inner)
@@ -100,83 +124,118 @@ def negation(body: s.Formula) -> s.Formula:
 
 
 def conjunction(parts: Iterable[s.Formula]) -> s.Formula:
+    """A flat conjunction with no `true` and no repeats, or its only part."""
     flat = [inner for part in parts for inner in conjuncts(part) if inner is not s.TRUE]
     unique = tuple(dict.fromkeys(flat))
-    return s.And(unique) if unique[1:] else unique[0] if unique else s.TRUE
+    if not unique:
+        return s.TRUE
+    if len(unique) == 1:
+        return unique[0]
+    return s.And(unique)
 
 
 def conjuncts(formula: s.Formula) -> tuple[s.Formula, ...]:
+    """The parts of a conjunction, or else the formula alone."""
     return formula.parts if isinstance(formula, s.And) else (formula,)
 
 
 def disjunction(parts: Iterable[s.Formula]) -> s.Formula:
-    """Tests of one attribute become one test."""
+    """A flat disjunction with no repeats, in which tests of one attribute become one test."""
     merged: dict[s.Node, s.Formula] = {}
     for part in _flat(parts, s.Or):
-        key = part.attribute if isinstance(part, s.OneOf) else part
-        earlier = merged.get(key)
-        if isinstance(earlier, s.OneOf) and isinstance(part, s.OneOf):
-            a = earlier.wanted
-            b = part.wanted
-            part = s.OneOf(part.attribute, s.Values(a.exact | b.exact, a.families | b.families))
-        merged[key] = part
+        if not isinstance(part, s.OneOf):
+            merged[part] = part
+            continue
+        earlier = merged.get(part.attribute)
+        if isinstance(earlier, s.OneOf):
+            part = s.OneOf(part.attribute, _union(earlier.wanted, part.wanted))
+        merged[part.attribute] = part
     if s.TRUE in merged:
         return s.TRUE
-    return s.Or(tuple(merged.values())) if len(merged) > 1 else sealed(*merged.values())
+    unique = tuple(merged.values())
+    if len(unique) == 1:
+        return sealed(unique[0])
+    return s.Or(unique)
+
+
+def _union(some: s.Values, others: s.Values) -> s.Values:
+    return s.Values(some.exact | others.exact, some.families | others.families)
 
 
 def diamond(path: s.Path, body: s.Formula) -> s.Formula:
-    """Tests at the ends of the path become conjuncts, where they filter early."""
-    before, steps, after = split_tests(path)
-    reached = conjunction([after, body])
-    return conjunction([before, s.Diamond(steps, reached) if steps is not s.SELF else reached])
+    """`<path> body`. Tests at the ends of the path become conjuncts, where they filter early."""
+    at_start, steps, at_end = split_tests(path)
+    formula = conjunction([at_end, body])
+    if steps is not s.SELF:
+        formula = s.Diamond(steps, formula)
+    return conjunction([at_start, formula])
 
 
 def links(path: s.Path) -> tuple[s.Path, ...]:
+    """The parts of a chain, or else the path alone."""
     return path.parts if isinstance(path, s.Chain) else (path,)
 
 
 @memoised
 def split_tests(path: s.Path) -> tuple[s.Formula, s.Path, s.Formula]:
     """What a path asks of its start, its steps, and what it asks of its end."""
-    parts = list(links(path))
-    ends: list[s.Formula] = []
-    for end in (-1, 0):
-        part = parts[end] if parts else None
-        ends.append(sealed(part.condition) if isinstance(part, s.Test) else s.TRUE)
-        if isinstance(part, s.Test):
-            del parts[end]
-    return ends[1], chain(parts), ends[0]
+    parts = links(path)
+    at_start: s.Formula = s.TRUE
+    at_end: s.Formula = s.TRUE
+    if isinstance(parts[-1], s.Test):
+        at_end = sealed(parts[-1].condition)
+        parts = parts[:-1]
+    if parts and isinstance(parts[0], s.Test):
+        at_start = sealed(parts[0].condition)
+        parts = parts[1:]
+    return at_start, chain(parts), at_end
 
 
 def chain(paths: Iterable[s.Path]) -> s.Path:
+    """A flat chain with no `self`, in which neighbouring tests become one test."""
+    flat = [link for path in paths for link in links(path) if link is not s.SELF]
     parts: list[s.Path] = []
-    for part in (link for path in paths for link in links(path) if link is not s.SELF):
-        if isinstance(part, s.Test) and parts and isinstance(last := parts[-1], s.Test):
+    for part in flat:
+        last = parts[-1] if parts else None
+        if isinstance(last, s.Test) and isinstance(part, s.Test):
             parts[-1] = s.Test(conjunction([sealed(last.condition), sealed(part.condition)]))
         else:
             parts.append(part)
-    return s.Chain(tuple(parts)) if parts[1:] else parts[0] if parts else s.SELF
+    if not parts:
+        return s.SELF
+    if len(parts) == 1:
+        return parts[0]
+    return s.Chain(tuple(parts))
+
+
+def _between_tests(at_start: s.Formula, steps: s.Path, at_end: s.Formula) -> s.Path:
+    """The inverse of `split_tests`."""
+    return chain([s.Test(at_start), steps, s.Test(at_end)])
 
 
 def _either(paths: Iterable[s.Path]) -> s.Path:
-    """Alternatives that differ only in their last test take their steps once."""
-    ends: dict[tuple[s.Formula, s.Path], list[s.Formula]] = {}
+    """A union, in which alternatives that differ only in their last test take their steps once."""
+    end_tests: dict[tuple[s.Formula, s.Path], list[s.Formula]] = {}
     for path in _flat(paths, s.Either):
-        before, steps, after = split_tests(path)
-        ends.setdefault((before, steps), []).append(after)
-    parts = [chain([s.Test(a), steps, s.Test(disjunction(b))]) for (a, steps), b in ends.items()]
-    return s.Either(tuple(parts)) if parts[1:] else parts[0]
+        at_start, steps, at_end = split_tests(path)
+        end_tests.setdefault((at_start, steps), []).append(at_end)
+    parts = tuple(
+        _between_tests(at_start, steps, disjunction(at_ends))
+        for (at_start, steps), at_ends in end_tests.items()
+    )
+    return parts[0] if len(parts) == 1 else s.Either(parts)
 
 
 def _both(paths: Iterable[s.Path]) -> s.Path:
-    before, steps, after = zip(*map(split_tests, paths), strict=True)
-    parts = dict.fromkeys(_flat(steps, s.Both))
-    middle = s.Both(tuple(parts)) if len(parts) > 1 else steps[0]
-    return chain([s.Test(conjunction(before)), middle, s.Test(conjunction(after))])
+    """An intersection, with the tests at the ends of its parts moved outside it."""
+    at_starts, steps, at_ends = zip(*map(split_tests, paths), strict=True)
+    parts = tuple(dict.fromkeys(_flat(steps, s.Both)))
+    middle = s.Both(parts) if len(parts) > 1 else steps[0]
+    return _between_tests(conjunction(at_starts), middle, conjunction(at_ends))
 
 
 def _closure(path: s.Path, least: int) -> s.Path:
+    """`path*` or `path+`, as `least` is 0 or 1. A built-in step takes its place if one can."""
     if isinstance(path, s.Step) and path in _CLOSURE:
         return _CLOSURE[path] if least else s.Either((s.SELF, _CLOSURE[path]))
     if path is s.CHILD:
@@ -188,7 +247,10 @@ def _closure(path: s.Path, least: int) -> s.Path:
 
 @memoised
 def converse(path: s.Path) -> s.Path:
-    """`^next` is `prev` even from an empty node, which `next` never reaches."""
+    """The path backwards.
+
+    `^next` is `prev` even from an empty node, which `next` never reaches.
+    """
     match path:
         case s.Step():
             return _OPPOSITE.get(path, path)
