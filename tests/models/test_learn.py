@@ -96,6 +96,17 @@ def test_noise_teaches_nothing():
     assert str(learned).startswith("# nothing to learn")
 
 
+@pytest.mark.parametrize(("sentences_helped", "rules_kept"), [(3, 0), (5, 1)])
+def test_a_gain_has_to_pass_its_margin_of_error(sentences_helped, rules_kept):
+    """A gain that comes from three sentences could be chance, however many words it fixes."""
+    right = "v/VERB/0/root" + " n/NOUN/1/obj" * 10
+    wrong = right.replace("/obj", "/obl")
+    other = "v/VERB/0/root" + " a/ADV/1/advmod" * 10
+    gold = conllu(right, *[other] * 9) * sentences_helped
+    parsed = conllu(wrong, *[other] * 9) * sentences_helped
+    assert len(learn(bank(gold), bank(parsed)).kept) == rules_kept
+
+
 def test_a_file_with_nothing_learned_changes_nothing(cli):
     assert cli("learn", ENGLISH, ENGLISH, "-o", "l.rules").err.startswith("nothing to learn")
     assert cli("repair", ENGLISH, "--rules", "l.rules").out.encode() == ENGLISH.read_bytes()

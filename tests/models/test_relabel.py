@@ -1,11 +1,13 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from support import AWKWARD, ENGLISH, ROOT, conllu, with_heads
 
 import arcwise
 from arcwise import Labeller, relabel, train_labeller
+from arcwise.models import mira
 from arcwise.models.features import Features
 from arcwise.models.integer_keys import text_hashes
 from arcwise.models.templates import (
@@ -14,6 +16,7 @@ from arcwise.models.templates import (
     parse_templates,
     read_templates,
 )
+from arcwise.treebank.running.execution import no_progress
 
 bank = arcwise.Treebank.from_text
 VERSION_1 = ROOT / "tests" / "data" / "labeller-1.json"
@@ -171,3 +174,15 @@ def test_a_real_parser_gains(shared):
     before, after = gold.score(parsed), gold.score(relabel(parsed, model))
     assert after["UAS"] == before["UAS"]
     assert after["LAS"] > before["LAS"] + 0.5
+
+
+def test_the_weights_are_the_mean_over_all_steps():
+    """Training takes two steps. Feature 2 gets its weight in the second, so the mean has half."""
+    features = np.ones((64, 1), int)
+    in_second_step = mira._shuffled(64, epoch=0)[-1]
+    features[in_second_step] = 2
+    gold = np.zeros(64, int)
+    allowed = np.ones((64, 2), bool)
+    weights = mira._averaged_weights(features, gold, allowed, 1, no_progress)
+    assert weights[1].tolist() == [0.5, -0.5]
+    assert weights[2].tolist() == [0.25, -0.25]
