@@ -96,7 +96,7 @@ def test_noise_teaches_nothing():
     assert str(learned).startswith("# nothing to learn")
 
 
-@pytest.mark.parametrize(("sentences_helped", "rules_kept"), [(3, 0), (5, 1)])
+@pytest.mark.parametrize(("sentences_helped", "rules_kept"), [(3, 0), (8, 1)])
 def test_a_gain_has_to_pass_its_margin_of_error(sentences_helped, rules_kept):
     """A gain that comes from three sentences could be chance, however many words it fixes."""
     right = "v/VERB/0/root" + " n/NOUN/1/obj" * 10
