@@ -188,7 +188,7 @@ class Attributes:
         return lengths.take(form.codes)
 
     def _sentence_length(self) -> Floats:
-        return np.append(self.graph.sentence_lengths, np.nan).take(self.graph.sentence)
+        return np.concatenate([self.graph.sentence_lengths, [np.nan]]).take(self.graph.sentence)
 
     def _is_multiword(self) -> Mask:
         no_token = len(self._structure.range_line)

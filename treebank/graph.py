@@ -105,7 +105,7 @@ class Graph:
     @lazy
     def sentence_stop(self) -> Ints:
         """For each node, the row after its sentence's last word."""
-        return np.append(self.sentence_start[1:], self.word_count).take(self.sentence)
+        return np.concatenate([self.sentence_start[1:], [self.word_count]]).take(self.sentence)
 
     @lazy
     def _word_after_empty(self) -> Ints:

@@ -121,7 +121,7 @@ class Origins:
 
         latest = np.searchsorted(marker_lines, lines, side="right") - 1
         # Before the first marker the index is -1, which picks a line that is in no piece.
-        has_marker = np.append(marker_lines, -1)[latest] >= self.piece_line[pieces]
+        has_marker = np.concatenate([marker_lines, [-1]])[latest] >= self.piece_line[pieces]
         used, marker_of_line = np.unique(latest[has_marker], return_inverse=True)
         comments = structure.line_spans(self._buffer, marker_lines[used]).texts()
         marker_ids = np.array([_section_id(kind, comment) for comment in comments], object)

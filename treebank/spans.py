@@ -42,7 +42,7 @@ class Spans:
     @classmethod
     def _ending_at(cls, buffer: Ints, end: Ints) -> Self:
         """The spans between separators of one byte, which stand at these positions."""
-        return cls(buffer, np.append(0, end + 1)[:-1], end)
+        return cls(buffer, np.concatenate([[0], end + 1])[:-1], end)
 
     def __len__(self) -> int:
         return len(self.start)

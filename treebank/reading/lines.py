@@ -31,7 +31,7 @@ class Lines:
         self.buffer = buffer
         self.columns = columns
         self.breaks, last_break, self._nul_positions, self._doubled_tabs = _scan(buffer)
-        self.first_break = np.append(0, last_break[:-1] + 1)
+        self.first_break = np.concatenate([[0], last_break[:-1] + 1])
         self.tab_count = last_break - self.first_break
         self.offsets = np.zeros(len(last_break) + 1, np.intp)
         np.add(self.breaks.take(last_break), 1, out=self.offsets[1:])

@@ -121,7 +121,7 @@ class Tokens:
     @lazy
     def last(self) -> Ints:
         """The last token of each sentence."""
-        stops: Ints = np.append(self.first, len(self.line))[1:]
+        stops: Ints = np.concatenate([self.first, [len(self.line)]])[1:]
         return stops - 1
 
     @lazy
@@ -150,7 +150,7 @@ class Tokens:
 
     @lazy
     def nodes(self) -> Nodes:
-        starts = np.append(np.searchsorted(self.words, self.first), len(self.words))
+        starts = np.concatenate([np.searchsorted(self.words, self.first), [len(self.words)]])
         empty_ids = self.ids.take(self.empties)
         return Nodes(starts, self.sentence[self.empties], empty_ids.major, empty_ids.minor)
 
