@@ -28,6 +28,9 @@ class Node(metaclass=Interned):
     def values(self) -> tuple[Any, ...]:
         return tuple(getattr(self, field) for field in self.__match_args__)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a node is shared by all equal ones, so it cannot be changed")
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self.depth <= _PICKLED_BY_RECURSION:
             return type(self), self.values
