@@ -1,4 +1,4 @@
-"""A finding as data. How it looks is for `reports/` to say."""
+"""A finding as data. How it looks is for `renderers/` to say."""
 
 from typing import NamedTuple
 

@@ -190,7 +190,7 @@ class _Inspection:
 
     def _details_of_lines(self, lines: Ints) -> list[Detail]:
         """The sentence with the line's word marked; or, where it has no word, the line itself."""
-        texts = self._text.text.gather(lines).str.slice(0, 2 * _CONTEXT_CHARACTERS)
+        texts = self._text.text_of(lines).str.slice(0, 2 * _CONTEXT_CHARACTERS)
         texts = texts.str.replace_all("\t", "  ")
         details: list[Detail] = [(escape_controls(text), (), None, ()) for text in texts.to_list()]
         nodes = self._shard.graph.node_of_line.take(lines)
@@ -222,7 +222,7 @@ class _Inspection:
             "form": shard.attributes.text("form").take(nodes).series(),
             "rule": rule,
             "message": message,
-            "line_length": self._text.text.gather(lines).str.len_chars(),
+            "line_length": self._text.text_of(lines).str.len_chars(),
             "fingerprint": self._fingerprints.at(lines, sentence),
             "detail": places,
             "sentence": sentence,

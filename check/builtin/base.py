@@ -46,9 +46,11 @@ class ShardText:
     @lazy
     def text(self) -> pl.Series:
         """Every line without its end."""
-        whole = self.shard.buffer[:-PADDING].tobytes().decode(errors="replace")
-        lines: pl.Series = pl.Series([whole]).str.split("\n")[0]
-        return lines.head(-1).str.strip_suffix("\r")
+        return _as_series(self.shard.buffer[:-PADDING].tobytes())
+
+    def text_of(self, lines: Ints) -> pl.Series:
+        """Some lines of `text`, without the cost of decoding all."""
+        return _as_series(self.shard.line_spans(lines).joined())
 
     @lazy
     def has_spaces(self) -> Mask:
@@ -167,3 +169,9 @@ class Builtin(NamedTuple):
     find: Callable[[ShardText], Flagged]
     settle: Callable[[pl.Series], pl.Series] | None = None
     thin: Callable[[pl.Series], pl.Series] | None = None
+
+
+def _as_series(lines: bytes) -> pl.Series:
+    """Lines that each end in a line feed, without their ends."""
+    split: pl.Series = pl.Series([lines.decode(errors="replace")]).str.split("\n")[0]
+    return split.head(-1).str.strip_suffix("\r")
