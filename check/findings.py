@@ -123,9 +123,8 @@ class Findings:
         return pl.concat([kept, unused]).drop("about")
 
     def _built(self, rows: pl.DataFrame, stored: _Stored) -> Iterator[Finding]:
-        for row in rows.iter_rows():
-            file, line, sent_id, word, form, rule, message, *rest = row
-            line_length, fingerprint, detail, sentence, _ = rest
+        for row in rows.drop("shard_line").iter_rows():
+            file, line, sent_id, word, form, rule, message, length, hashed, detail, sentence = row
             if rule == UNUSED_WAIVER:
                 message = self._unused_waiver_message(message)
                 if message is None:
@@ -133,23 +132,25 @@ class Findings:
             context, highlights, node, bindings = _NO_DETAIL
             if detail is not None:
                 context, highlights, node, bindings = stored.details[detail]
+            named = [(name, FoundWord(*found)) for name, found in bindings] if bindings else ()
             text = stored.sentence_texts.get(sentence)
+            # Keywords would make this loop a third slower.
             yield Finding(
-                file=file,
-                line=line,
-                sent_id=sent_id,
-                word=word and word_id(word),
-                form=form,
-                rule=rule,
-                severity=self._severities[rule],
-                message=message,
-                context=context or None,
-                node=FoundWord(*node) if node else None,
-                bindings=tuple((name, FoundWord(*named)) for name, named in bindings),
-                highlights=highlights,
-                line_length=line_length,
-                fingerprint=f"{fingerprint:016x}",
-                sentence=SentenceSource(text, stored.columns) if text else None,
+                file,
+                line,
+                sent_id,
+                word and word_id(word),
+                form,
+                rule,
+                self._severities[rule],
+                message,
+                context or None,
+                FoundWord(*node) if node else None,
+                tuple(named),
+                highlights,
+                length,
+                f"{hashed:016x}",
+                SentenceSource(text, stored.columns) if text else None,
             )
 
     def _unused_waiver_message(self, name: str) -> str | None:
