@@ -134,7 +134,7 @@ class Findings:
                 context, highlights, node, bindings = stored.details[detail]
             named = [(name, FoundWord(*found)) for name, found in bindings] if bindings else ()
             text = stored.sentence_texts.get(sentence)
-            # Keywords would make this loop a third slower.
+            # Keywords would slow this loop, which may run for millions of findings.
             yield Finding(
                 file,
                 line,

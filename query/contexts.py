@@ -11,6 +11,8 @@ from arcwise.treebank.shard import Shard
 # Where a marked word starts and ends in a context, brackets included, and whether it is the match.
 Highlight = tuple[int, int, bool]
 _Extent = tuple[int, int]
+# Where the shown text starts and ends, and what stands for the text that is cut off on either side.
+_Window = tuple[int, int, str, str]
 
 
 def contexts(
@@ -22,23 +24,24 @@ def contexts(
     """
     sentences = _SentenceText(shard, nodes, named)
     text = sentences.text
-    sentence = shard.graph.sentence.take(nodes)
-    for (sentence_start, sentence_end), match, *others in zip(
-        sentences.extents_of_sentences(sentence),
-        sentences.extents_of_nodes(nodes),
-        *map(sentences.extents_of_nodes, named.values()),
-        strict=True,
-    ):
+    windows = sentences.windows(nodes, named, characters)
+    matches = sentences.extents_of_nodes(nodes)
+    if not named:
+        # Most findings name no word, and then this much faster loop will do.
+        for (start, end, before, after), (left, right) in zip(windows, matches, strict=True):
+            opening = before + text[start:left]
+            highlight = len(opening), len(opening) + right - left + len("[[]]"), True
+            yield f"{opening}[[{text[left:right]}]]{text[right:end]}{after}", (highlight,)
+        return
+
+    by_name = map(sentences.extents_of_nodes, named.values())
+    for window, match, *others in zip(windows, matches, *by_name, strict=True):
+        position, end, line, after = window
         labels = {match: ""}
         for name, extent in zip(named, others, strict=True):
             labels[extent] = f"{labels.get(extent, '')}{name}: "
-        extents = sorted(labels)
-        position = max(sentence_start, min(match[0] - characters, extents[0][0]))
-        end = min(sentence_end, max(match[1] + characters, extents[-1][1]))
-
-        line = "…" if position > sentence_start else ""
         highlights = []
-        for extent in extents:
+        for extent in sorted(labels):
             line += text[position : extent[0]]
             start = len(line)
             position = extent[1]
@@ -46,10 +49,7 @@ def contexts(
             word = labels[extent] + text[extent[0] : position]
             line += f"[[{word}]]" if is_match else f"[{word}]"
             highlights.append((start, len(line), is_match))
-        line += text[position:end]
-        if end < sentence_end:
-            line += "…"
-        yield line, tuple(highlights)
+        yield line + text[position:end] + after, tuple(highlights)
 
 
 def painted(context: str, highlights: tuple[Highlight, ...]) -> str:
@@ -87,16 +87,33 @@ class _SentenceText:
         self._starts = offsets(np.fromiter(map(len, forms), np.intp, len(forms)) + 1)
 
     def extents_of_nodes(self, nodes: Ints) -> Iterator[_Extent]:
+        starts, ends = self._bounds(nodes)
+        return zip(starts.tolist(), ends.tolist(), strict=True)
+
+    def windows(self, nodes: Ints, named: Mapping[str, Ints], characters: int) -> Iterator[_Window]:
+        """The part of each node's sentence that is shown."""
+        starts, ends = self._bounds(nodes)
+        reach = min(characters, len(self.text))
+        starts -= reach
+        ends += reach
+        for other_starts, other_ends in map(self._bounds, named.values()):
+            starts = np.minimum(starts, other_starts)
+            ends = np.maximum(ends, other_ends)
+
+        owner = self._graph.sentence.take(self._shown)
+        sentences = self._graph.sentence.take(nodes)
+        sentence_starts = self._starts.take(np.searchsorted(owner, sentences))
+        sentence_ends = self._starts.take(np.searchsorted(owner, sentences, side="right")) - 1
+        return zip(
+            np.maximum(starts, sentence_starts).tolist(),
+            np.minimum(ends, sentence_ends).tolist(),
+            np.where(starts > sentence_starts, "…", "").tolist(),
+            np.where(ends < sentence_ends, "…", "").tolist(),
+            strict=True,
+        )
+
+    def _bounds(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """Where each node's form starts in the text, and where it ends."""
         position = self._graph.position
         places = np.searchsorted(position.take(self._shown), position.take(nodes))
-        return self._extents(places, places + 1)
-
-    def extents_of_sentences(self, sentences: Ints) -> Iterator[_Extent]:
-        owner = self._graph.sentence.take(self._shown)
-        first = np.searchsorted(owner, sentences)
-        return self._extents(first, np.searchsorted(owner, sentences, side="right"))
-
-    def _extents(self, first: Ints, stop: Ints) -> Iterator[_Extent]:
-        """From the start of one shown word to the end of the word before another."""
-        ends = self._starts.take(stop) - 1
-        return zip(self._starts.take(first).tolist(), ends.tolist(), strict=True)
+        return self._starts.take(places), self._starts.take(places + 1) - 1
