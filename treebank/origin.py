@@ -9,23 +9,41 @@ from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column, nfc
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.structure import comment_bodies
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
 # In a shard's buffer this ends a piece's last line and sentence, whether or not the file did.
 BETWEEN_PIECES = b"\n\n"
-_SECTION = re.compile(r"\W*new(doc|par)(?:[ _]+id)?\s*=(.*)")
+ENTITY_DECLARATION = "global.Entity"
+# For each kind of section, the comment that opens one and gives its value.
+_OPENINGS = {
+    "doc": re.compile(r"\W*newdoc(?:[ _]+id)?\s*=(.*)"),
+    "par": re.compile(r"\W*newpar(?:[ _]+id)?\s*=(.*)"),
+    "entity_fields": re.compile(r"\W*global\.Entity\s*=(.*)"),
+}
 
 
 class Origin(NamedTuple):
-    """A point in a file: the numbers of the next line and sentence, and the open sections' ids."""
+    """A point in a file.
+
+    Attributes:
+        line: The number of the next line.
+        sentence: The number of the next sentence.
+        doc: The id of the open document, if it has one.
+        par: The id of the open paragraph, if it has one.
+        entity_fields: What the latest `# global.Entity` declared.
+        documents: How many documents have been opened. It tells apart those with no id.
+    """
 
     file: str
     line: int = 1
     sentence: int = 1
     doc: str | None = None
     par: str | None = None
+    entity_fields: str | None = None
+    documents: int = 0
 
 
 class Origins:
@@ -60,9 +78,16 @@ class Origins:
         line_count = next_line - int(self.piece_line[piece]) - len(BETWEEN_PIECES)
         block_count = int(self._piece_block[piece + 1] - self._piece_block[piece])
         last_line = np.array([next_line - 1])
-        (doc,) = self._open_section("doc", last_line)
-        (par,) = self._open_section("par", last_line)
-        return Origin(start.file, start.line + line_count, start.sentence + block_count, doc, par)
+        (doc,), (par,), (fields,) = (self._open_section(kind, last_line) for kind in _OPENINGS)
+        return Origin(
+            file=start.file,
+            line=start.line + line_count,
+            sentence=start.sentence + block_count,
+            doc=doc,
+            par=par,
+            entity_fields=fields,
+            documents=int(self._documents_before(last_line)[0]),
+        )
 
     def piece_of(self, lines: Ints) -> Ints:
         return np.searchsorted(self.piece_line, lines, side="right") - 1
@@ -95,9 +120,23 @@ class Origins:
         return numbers
 
     def sections(self, kind: str) -> list[str | None]:
-        """For each sentence, the id of the `doc` or `par` that covers it."""
-        last_lines = self._structure.block_last_line.take(self._structure.sentence_block)
-        return self._open_section(kind, last_lines)
+        """For each sentence, the `doc`, the `par` or the `entity_fields` that cover it."""
+        return self._open_section(kind, self._last_lines)
+
+    def document_numbers(self) -> Ints:
+        """For each sentence, its document's number in the file, or 0 if it is in none."""
+        return self._documents_before(self._last_lines)
+
+    @property
+    def _last_lines(self) -> Ints:
+        return self._structure.block_last_line.take(self._structure.sentence_block)
+
+    def _documents_before(self, lines: Ints) -> Ints:
+        markers = self._structure.newdoc_line
+        before_piece = np.searchsorted(markers, self.piece_line[:-1])
+        shift = np.array([start.documents for start in self.starts]) - before_piece
+        counts: Ints = np.searchsorted(markers, lines) + shift.take(self.piece_of(lines))
+        return counts
 
     def of(self, sentences: Ints) -> list[Origin]:
         """Where each of these sentences starts."""
@@ -105,17 +144,30 @@ class Origins:
         files = self.files(lines).texts()
         line_numbers = self.line_numbers(lines).tolist()
         sentence_numbers = self.sentence_numbers()[sentences].tolist()
-        docs = self._open_section("doc", lines)
-        pars = self._open_section("par", lines)
-        return list(map(Origin, files, line_numbers, sentence_numbers, docs, pars))
+        sections = [self._open_section(kind, lines) for kind in _OPENINGS]
+        documents = self._documents_before(lines).tolist()
+        return list(map(Origin, files, line_numbers, sentence_numbers, *sections, documents))
+
+    def _marker_lines(self, kind: str) -> Ints:
+        if kind == "doc":
+            return self._structure.newdoc_line
+        if kind == "par":
+            return self._structure.newpar_line
+        return self._entity_declarations
+
+    @lazy
+    def _entity_declarations(self) -> Ints:
+        comments = self._structure.comment_line
+        bodies = comment_bodies(self._structure.line_spans(self._buffer, comments))
+        return comments[bodies.starts_with(ENTITY_DECLARATION.encode())]
 
     def _open_section(self, kind: str, lines: Ints) -> list[str | None]:
-        """The id of the `doc` or `par` that is open at each line.
+        """The value of the section of this kind that is open at each line.
 
         It comes from the latest marker in the line's piece, or else from the piece's start.
         """
         structure = self._structure
-        marker_lines = structure.newdoc_line if kind == "doc" else structure.newpar_line
+        marker_lines = self._marker_lines(kind)
         pieces = self.piece_of(lines)
         ids = np.array([getattr(self.starts[piece], kind) for piece in pieces.tolist()], object)
 
@@ -131,10 +183,8 @@ class Origins:
 
 def _section_id(kind: str, comment: str) -> str | None:
     """The id that the comment gives to a section of this kind, if any."""
-    marker = _SECTION.match(comment)
-    if not marker or marker[1] != kind:
-        return None
-    return nfc(marker[2].strip())
+    marker = _OPENINGS[kind].match(comment)
+    return nfc(marker[1].strip()) if marker else None
 
 
 class BorrowedOrigins(Origins):
@@ -162,3 +212,6 @@ class BorrowedOrigins(Origins):
     def sections(self, kind: str) -> list[str | None]:
         ids = self._lender.sections(kind)
         return [ids[sentence] for sentence in self._sentences.tolist()]
+
+    def document_numbers(self) -> Ints:
+        return self._lender.document_numbers().take(self._sentences)

@@ -133,11 +133,16 @@ def _comments(lines: Lines, last_line: Ints, piece_offsets: Ints) -> tuple[Ints,
     return comments[in_same_piece], block[in_same_piece]
 
 
+def comment_bodies(comments: Spans) -> Spans:
+    """These comment lines without the `#`, and without the one space that may follow it."""
+    bodies = comments.without_first(1)
+    bodies.start += bodies.buffer.take(bodies.start) == ord(" ")
+    return bodies
+
+
 def _section_markers(lines: Lines, comments: Ints) -> tuple[Ints, Ints]:
     """The comments that open a document, and those that open a document or a paragraph."""
-    bodies = lines.text.take(comments).without_first(1)
-    # One space may follow the #.
-    bodies.start += lines.buffer.take(bodies.start) == ord(" ")
+    bodies = comment_bodies(lines.text.take(comments))
     is_newdoc = bodies.starts_with(b"newdoc")
     return comments[is_newdoc], comments[is_newdoc | bodies.starts_with(b"newpar")]
 

@@ -72,7 +72,7 @@ class _Measured(NamedTuple):
 
 def _measure(read: ReadShard) -> _Measured:
     shard = read()
-    end = shard.origins.follow(Origin("", 0, 0, _INHERITED, _INHERITED))
+    end = shard.origins.follow(Origin("", 0, 0, _INHERITED, _INHERITED, _INHERITED))
     return _Measured(read, end, is_relative=all(piece.offset for piece in shard.pieces))
 
 
@@ -88,6 +88,10 @@ def _placed(measured: Iterable[_Measured]) -> Iterator[tuple[ReadShard, Origin |
                 sentence=start.sentence + end.sentence,
                 doc=start.doc if end.doc == _INHERITED else end.doc,
                 par=start.par if end.par == _INHERITED else end.par,
+                entity_fields=(
+                    start.entity_fields if end.entity_fields == _INHERITED else end.entity_fields
+                ),
+                documents=start.documents + end.documents,
             )
         start = end
 
