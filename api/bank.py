@@ -1,6 +1,7 @@
 """A treebank held in memory."""
 
 import operator
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -239,7 +240,7 @@ class Treebank:
         >>> arcwise.load("examples").write("both.conllu")
         """
         with self.project.writing(path, is_rewrite=True) as stream:
-            stream.writelines(as_one_stream(self._corpus.pieces()))
+            stream.writelines(as_one_stream(self._corpus.pieces(), os.fspath(path)))
 
     @lazy
     def inventory(self) -> Inventory:

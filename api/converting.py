@@ -47,6 +47,6 @@ def convert(
     )
     file_name = os.fspath(output)
     result = workflows.convert(project, to=to, file_name=file_name, columns=columns, drop=drop)
-    with project.writing(output) as stream:
+    with project.writing(output, is_treebank=True) as stream:
         stream.writelines(result.value)
     warn_of(result)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, overload
 
 from arcwise import workflows
+from arcwise.display.formats import MATCH_FORMATS, format_named_by
 from arcwise.display.text import counted
 from arcwise.project import FilePath, Project
 from arcwise.query import exports
@@ -175,7 +176,8 @@ class Matches(Sequence[Match]):
             show=show,
             enhanced=enhanced,
         )
-        with self._project.writing(path) as stream:
+        is_treebank = (format or format_named_by(os.fspath(path), MATCH_FORMATS)) == "conllu"
+        with self._project.writing(path, is_treebank=is_treebank) as stream:
             stream.writelines(result.value)
         warn_of(result)
 

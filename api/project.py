@@ -2,8 +2,8 @@
 
 import io
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -14,7 +14,7 @@ from arcwise.treebank.formats import BROWN
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.sources import STDIN, Source, find_sources
 from arcwise.treebank.running.corpus import Corpus, FileCorpus, LoadedCorpus
-from arcwise.treebank.writing.gate import FileGate
+from arcwise.treebank.writing.gate import FileGate, has_contents_to_lose
 
 if TYPE_CHECKING:
     from arcwise.logic.language.ruleset import Rules, RuleSource
@@ -41,7 +41,9 @@ class Reading:
             sources = self._brown_sources(paths, files)
         else:
             sources = find_sources(paths, self.format)
-        files.add_inputs(source.path for source in sources if source.is_file)
+        files.add_inputs(
+            source.path for source in sources if source.is_file or source.path == STDIN
+        )
         return FileCorpus(sources, skip_bad=self.skip_bad, cache=self.cache)
 
     def _brown_sources(self, paths: Sequence[str], files: FileGate) -> list[Source]:
@@ -85,6 +87,8 @@ class Project:
 
     def __post_init__(self) -> None:
         self.files.add_inputs(filter(None, [self.settings.file, self.settings.baseline]))
+        # A command that needs no rules should still not replace those of its project.
+        self.files.add_inputs(filter(os.path.isfile, self.settings.rules))
 
     @classmethod
     def open(
@@ -145,15 +149,19 @@ class Project:
         """
         return replace(self, named_rules=rules or None, files=FileGate(self.files))
 
+    @contextmanager
     def writing(
-        self, path: FilePath, *, is_rewrite: bool = False
-    ) -> AbstractContextManager[BinaryIO]:
+        self, path: FilePath, *, is_treebank: bool = False, is_rewrite: bool = False
+    ) -> Iterator[BinaryIO]:
         """A stream for a result. The file changes only if the `with` block ends well.
 
-        A file that the project has read is refused.
+        A file that the project has read is refused. Nor is a file replaced if the project turns
+        out to have no sentences, as when the program before it in a pipe has crashed.
 
         Args:
             path: The file. A name such as `x.gz` has it compressed.
+            is_treebank: Whether the result is a treebank. Nothing else may replace a treebank, or
+                have a name such as `x.conllu`.
             is_rewrite: Whether the result is a new version of the whole treebank. If that is one
                 file, the result may then replace it.
 
@@ -161,9 +169,17 @@ class Project:
         >>> with project.writing("verbs.csv") as stream:
         ...     stream.writelines(arcwise.workflows.export(project, "VERB", format="csv").value)
         """
+        path = os.fspath(path)
         sources = self.corpus.sources
         may_replace = [sources[0].path] if is_rewrite and len(sources) == 1 else []
-        return self.files.writing(os.fspath(path), may_replace)
+        with self.files.writing(
+            path, is_treebank=is_treebank or is_rewrite, may_replace=may_replace
+        ) as stream:
+            yield stream
+            if self.corpus.is_empty and has_contents_to_lose(path):
+                raise ArcwiseError(
+                    f"{sources[0].name} has no sentences, so {path} is left as it was"
+                )
 
 
 def flat_paths(paths: Iterable[FilePath | Iterable[FilePath]]) -> list[str]:

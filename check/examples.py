@@ -16,6 +16,7 @@ from arcwise.logic.language.atoms import require_columns
 from arcwise.logic.language.rules import Check, Rule
 from arcwise.logic.language.ruleset import Rules
 from arcwise.treebank.errors import ReadError
+from arcwise.treebank.formats import EXAMPLE_CLAIM
 from arcwise.treebank.reading.sources import TextSource
 from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.running.corpus import FileCorpus
@@ -24,7 +25,6 @@ from arcwise.treebank.spelling import did_you_mean
 CHECK_CLAIMS = ("fails", "passes")
 REPAIR_CLAIMS = ("changes", "keeps")
 
-_CLAIM = re.compile(r"^#\s*(fails|passes|changes|keeps)\s*=(.*)$", re.MULTILINE)
 _ABOUT_THE_EXAMPLE = re.compile(r"#\s*(fails|passes|changes|keeps|result)\b")
 _DECLARATION = re.compile(r"# global\.columns.*\n")
 _BLOCK = re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE)
@@ -96,7 +96,7 @@ def _sentences(text: str, start: int) -> Iterator[tuple[int, str]]:
 
 def _claims(sentence: str) -> list[Claim]:
     claims = []
-    for kind, listed in _CLAIM.findall(sentence):
+    for kind, listed in EXAMPLE_CLAIM.findall(sentence):
         for item in listed.split(","):
             if item.strip():
                 rule, *words = item.split()

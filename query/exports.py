@@ -1,14 +1,12 @@
-"""Matches as data: a frame, or their sentences as they were written."""
+"""Matches as a data frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits, Query
 from arcwise.treebank.attributes import NUMBERS
-from arcwise.treebank.formats import BOM, declaration
-from arcwise.treebank.reading.sources import Piece, require_alike
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,26 +56,3 @@ def _is_whole(term: s.Node, query: Query) -> bool:
         case s.Number(value):
             return value.is_integer()
     return isinstance(term, s.Count)
-
-
-def sentences(hits: Hits) -> Piece:
-    """Each sentence with a match, once, as it was written."""
-    parts = []
-    for text in hits.shard.sentence_bytes(hits.sentences):
-        blank_line = b"\r\n" if text.endswith(b"\r\n") else b"\n"
-        parts += [text.removeprefix(BOM), blank_line]
-    data = b"".join(parts)
-    return Piece(hits.shard.pieces[0].file, hits.shard.columns, 0, len(data), data)
-
-
-def join_sentences(parts: Iterable[Piece], file_name: str = "") -> Iterator[bytes]:
-    """One file of all the parts. Its name decides whether it has to declare its columns."""
-    first = None
-    for part in parts:
-        if not part.data:
-            continue
-        if first is None:
-            first = part
-            yield declaration(part.columns, file_name)
-        require_alike(first, part)
-        yield part.data

@@ -8,7 +8,7 @@ from arcwise.display import data_formats
 from arcwise.display.formats import TABLES, TEXT
 from arcwise.display.text import encoded
 from arcwise.logic.language.builder import Key
-from arcwise.query import exports
+from arcwise.query import exports, extracts
 from arcwise.query.concordance import concordance
 from arcwise.query.hits import Hits
 
@@ -24,7 +24,7 @@ class MatchRenderer(NamedTuple):
     def render(self, hits: Hits) -> Any:
         """One shard's part, for `join`."""
         if self.format == "conllu":
-            return exports.sentences(hits)
+            return extracts.extract(hits)
         if self.format in TABLES:
             return data_formats.encode_rows(exports.frame(hits, self.show), self.format)
         if self.format == TEXT:
@@ -36,7 +36,7 @@ class MatchRenderer(NamedTuple):
     def join(self, parts: Iterable[Any], title: str, summary: Callable[[], str]) -> Iterator[bytes]:
         """The whole output. `summary` is called after the last part."""
         if self.format == "conllu":
-            yield from exports.join_sentences(parts, self.file_name)
+            yield from extracts.join_extracts(parts, self.file_name)
         elif self.format in TABLES:
             yield from data_formats.join_rows(parts, self.format)
         elif self.format == TEXT:

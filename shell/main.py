@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from arcwise.shell.arguments import Options, Parser, build_parser
 from arcwise.shell.commands import COMMANDS
-from arcwise.shell.terminal import tell
+from arcwise.shell.terminal import ReaderGone, stand_in_for_closed_streams, tell
 from arcwise.treebank.errors import ArcwiseError
 
 _FAILED = 2
@@ -27,10 +27,9 @@ def main(arguments: Sequence[str], *, may_fork: bool = False) -> int:
         options = _parsed(arguments)
         options.may_fork = may_fork
         status: int = options.module.run(options)
-        sys.stdout.flush()
     except SystemExit as stop:
         return int(stop.code or 0)
-    except BrokenPipeError:
+    except ReaderGone:
         return 0
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -58,6 +57,7 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage.
     gc.set_threshold(200_000)
+    stand_in_for_closed_streams()
     status = main(sys.argv[1:], may_fork=True)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):

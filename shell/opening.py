@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from arcwise.display.formats import format_named_by
 from arcwise.shell.arguments import Options
-from arcwise.shell.terminal import is_standard_output, progress_bar
+from arcwise.shell.terminal import has_piped_input, is_standard_output, progress_bar
 
 if TYPE_CHECKING:
     from arcwise.project import Project
@@ -26,7 +26,7 @@ def open_project(
 ) -> "Project":
     """The project that the options describe.
 
-    With no paths, it reads standard input; or if that is a terminal, the paths of the settings.
+    With no paths, it reads what is piped in, or else the paths of the settings.
 
     Args:
         options: The command's options.
@@ -47,7 +47,7 @@ def open_project(
         )
 
     paths = paths or options.paths
-    if paths or sys.stdin.isatty():
+    if paths or not has_piped_input():
         return opened(paths)
     project = opened([STDIN])
     if empty_input_is_none and project.settings.paths and project.corpus.sources[0].is_empty_stream:

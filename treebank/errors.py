@@ -71,3 +71,7 @@ class ArcwiseWarning(UserWarning):
     >>> print(caught[0].category.__name__, caught[0].message)
     ArcwiseWarning the relation nsbuj occurs nowhere in the data; did you mean nsubj?
     """
+
+
+def unwritable(name: str, error: OSError) -> ArcwiseError:
+    return ArcwiseError(f"{name}: cannot be written: {error.strerror}")

@@ -31,6 +31,8 @@ BOM = b"\xef\xbb\xbf"
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 # Files in gzip, xz, Zstandard and zip format start with these.
 _ARCHIVE_SIGNATURES = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\3\4")
+# The comment by which an example says what it shows of a rule.
+EXAMPLE_CLAIM = re.compile(r"^#\s*(fails|passes|changes|keeps)\s*=(.*)$", re.MULTILINE)
 _DECLARATION = re.compile(rb"#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
 
 

@@ -123,10 +123,6 @@ class Origins:
         """For each sentence, the `doc`, the `par` or the `entity_fields` that cover it."""
         return self._open_section(kind, self._last_lines)
 
-    def document_numbers(self) -> Ints:
-        """For each sentence, its document's number in the file, or 0 if it is in none."""
-        return self._documents_before(self._last_lines)
-
     @property
     def _last_lines(self) -> Ints:
         return self._structure.block_last_line.take(self._structure.sentence_block)
@@ -140,12 +136,19 @@ class Origins:
 
     def of(self, sentences: Ints) -> list[Origin]:
         """Where each of these sentences starts."""
+        return self._of(sentences, self.first_lines[sentences])
+
+    def with_own_comments(self, sentences: Ints) -> list[Origin]:
+        """The same, but in the sections that the sentences' own comments open."""
+        return self._of(sentences, self._last_lines[sentences])
+
+    def _of(self, sentences: Ints, section_lines: Ints) -> list[Origin]:
         lines = self.first_lines[sentences]
         files = self.files(lines).texts()
         line_numbers = self.line_numbers(lines).tolist()
         sentence_numbers = self.sentence_numbers()[sentences].tolist()
-        sections = [self._open_section(kind, lines) for kind in _OPENINGS]
-        documents = self._documents_before(lines).tolist()
+        sections = [self._open_section(kind, section_lines) for kind in _OPENINGS]
+        documents = self._documents_before(section_lines).tolist()
         return list(map(Origin, files, line_numbers, sentence_numbers, *sections, documents))
 
     def _marker_lines(self, kind: str) -> Ints:
@@ -212,6 +215,3 @@ class BorrowedOrigins(Origins):
     def sections(self, kind: str) -> list[str | None]:
         ids = self._lender.sections(kind)
         return [ids[sentence] for sentence in self._sentences.tolist()]
-
-    def document_numbers(self) -> Ints:
-        return self._lender.document_numbers().take(self._sentences)

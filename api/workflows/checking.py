@@ -130,14 +130,16 @@ def _rules_to_run(project: Project, select: Names, ignore: Names) -> Rules:
     return rules
 
 
-def _baseline(project: Project, named: FilePath | None, may_be_new: bool) -> Baseline | None:
+def _baseline(project: Project, named: FilePath | None, is_updated: bool) -> Baseline | None:
     path = os.fspath(named) if named else project.settings.baseline
-    if path is None and may_be_new:
+    if path is None and is_updated:
         path = project.settings.usual_baseline
     if path is None:
         return None
     project.files.add_inputs([path])
-    return Baseline(path, may_be_new=may_be_new)
+    if is_updated:
+        project.files.require_may_write(path, may_replace=[path])
+    return Baseline(path, may_be_new=is_updated)
 
 
 def _fix(project: Project, rules: Rules, execution: Execution) -> list[Diagnostic]:

@@ -128,7 +128,7 @@ def tag_expressions(
 
     >>> project = arcwise.Project.open("examples/gaelic.conllu")
     >>> tagging = arcwise.workflows.tag_expressions(project, "examples/expressions.tsv").value
-    >>> with project.writing("tagged.cupt") as stream:
+    >>> with project.writing("tagged.cupt", is_treebank=True) as stream:
     ...     stream.writelines(tagging.chunks())
     """
     require_format(format, TAGGING_FORMATS)

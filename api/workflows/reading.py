@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from arcwise.display.text import counted
 from arcwise.project import FilePath, Project, flat_paths
 from arcwise.treebank.diagnostics import Diagnostic
+from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.corpus import Corpus
 from arcwise.treebank.running.execution import Execution, in_this_process
 from arcwise.treebank.shard import Shard
@@ -30,10 +31,13 @@ def other_corpus(project: Project, treebank: OtherTreebank) -> Corpus:
 
 
 def skipped_sentences(corpus: Corpus) -> list[Diagnostic]:
-    """A note, if the last pass left out malformed sentences."""
+    """A note, if the last pass left out malformed sentences. To leave out all is an error."""
     if not corpus.skipped:
         return []
-    return [Diagnostic.note(SKIPPED, f"skipped {counted(corpus.skipped, 'malformed sentence')}")]
+    message = f"skipped {counted(corpus.skipped, 'malformed sentence')}"
+    if corpus.is_empty:
+        raise ArcwiseError(f"{message}, and no other is left; `arcwise check` says what is wrong")
+    return [Diagnostic.note(SKIPPED, message)]
 
 
 def one_pass(

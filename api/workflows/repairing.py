@@ -43,7 +43,7 @@ def repair(
 
     >>> project = arcwise.Project.open("examples/gaelic.conllu", rules="cosub-depictive")
     >>> rewriting = arcwise.workflows.repair(project).value
-    >>> with project.writing("depictive.conllu") as stream:
+    >>> with project.writing("depictive.conllu", is_treebank=True) as stream:
     ...     stream.writelines(rewriting.chunks())
     >>> rewriting.summary.share_changed
     '1 of 8 sentences'

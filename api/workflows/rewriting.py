@@ -50,11 +50,15 @@ class Rewriting:
         """
         self._observers.append(observer)
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self, file_name: str = "") -> Iterator[bytes]:
         """The new text of all the files, as one stream of bytes.
 
+        Args:
+            file_name: The name that the result will have, if any. One whose ending promises
+                another format is refused.
+
         >>> project = arcwise.Project.open("examples/gaelic.conllu", rules="cosub-depictive")
-        >>> with project.writing("depictive.conllu") as stream:
+        >>> with project.writing("depictive.conllu", is_treebank=True) as stream:
         ...     stream.writelines(arcwise.workflows.repair(project).value.chunks())
         """
         corpus = self._project.corpus
@@ -62,7 +66,7 @@ class Rewriting:
             # Or the stream would stop halfway.
             for source in corpus.sources:
                 require_alike(corpus.sources[0], source)
-        return as_one_stream(self._pieces())
+        return as_one_stream(self._pieces(), file_name)
 
     def sentences(self) -> Iterator[Rewritten]:
         """Each edited sentence of a `detailed` run, with its `old` and `new` text and its `edits`.

@@ -22,10 +22,19 @@ def is_blank(text: str) -> bool:
 
 def is_unfinished(text: str) -> bool:
     """Whether the text is not yet a formula or a statement, but more lines could make it one."""
+    return isinstance(_syntax_error(text), UnfinishedError)
+
+
+def can_start_input(text: str) -> bool:
+    """Whether the text is a formula or a statement, or the beginning of one."""
+    return not is_blank(text) and isinstance(_syntax_error(text), UnfinishedError | None)
+
+
+def _syntax_error(text: str) -> FormulaError | None:
     if is_blank(text):
-        return False
+        return None
     try:
         parse_tree(Text(text), start_symbol(text))
     except FormulaError as error:
-        return isinstance(error, UnfinishedError)
-    return False
+        return error
+    return None

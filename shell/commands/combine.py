@@ -43,7 +43,7 @@ def run(options: Options) -> int:
 
     first, *others = options.paths
     project = open_project(options, [first])
-    with output_to(project, options.output) as output:
+    with output_to(project, options.output, is_treebank=True, is_only_result=True) as output:
         result = combine(
             project,
             *others,
@@ -53,6 +53,6 @@ def run(options: Options) -> int:
             execution=local_execution(options, writes_as_it_goes=True),
         )
         tell_all(result.diagnostics)
-        output.data(result.value.chunks())
+        output.data(result.value.chunks(options.output or ""))
     tell(result.value.summary.words_changed)
     return 0

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from arcwise.shell.arguments import Options, Parser, build_parser
+from arcwise.shell.terminal import standard_output
 
 # Arguments whose placeholder starts like one of these are completed as file names.
 _FILES = ("PATH", "FILE", "GOLD", "SYSTEM", "OTHER", "PARSED", "MODEL", "TSV", "CUPT")
@@ -25,7 +26,7 @@ def run(options: Options) -> int:
     for argument in _arguments(parser):
         if str(argument.metavar).startswith(_FILES):
             argument.complete = shtab.FILE  # type: ignore[attr-defined]
-    print(shtab.complete(parser, options.shell))
+    standard_output().lines([shtab.complete(parser, options.shell)])
     return 0
 
 

@@ -46,7 +46,7 @@ def run(options: Options) -> int:
         drop=options.drop or (),
         execution=streaming_execution(options, project, writes_as_it_goes=True),
     )
-    with output_to(project, options.output) as output:
+    with output_to(project, options.output, is_treebank=True, is_only_result=True) as output:
         output.data(result.value)
     tell_all(result.diagnostics)
     return 0

@@ -81,7 +81,8 @@ def run(options: Options) -> int:
         "empty_nodes": options.empty_nodes,
         "execution": streaming_execution(options, project, writes_as_it_goes=lists_matches),
     }
-    with output_to(project, options.output) as output:
+    is_treebank = lists_matches and format == "conllu"
+    with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
         if options.count:
             number = count(project, options.formula, limit=options.limit, **shared)
             output.lines([str(number.value)])

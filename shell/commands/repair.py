@@ -15,11 +15,12 @@ from arcwise.shell.arguments import (
     add_selection,
 )
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
-from arcwise.shell.terminal import Output, output_to, tell, tell_all
+from arcwise.shell.terminal import Output, is_standard_output, output_to, tell, tell_all
 from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
 
 if TYPE_CHECKING:
+    from arcwise.project import Project
     from arcwise.repair.outcome import Rewritten
     from arcwise.workflows import Rewriting
 
@@ -56,6 +57,9 @@ def run(options: Options) -> int:
         raise ArcwiseError("--in-place goes with neither --output nor --diff")
     if options.format and not options.diff:
         raise ArcwiseError("--format is that of --diff")
+    prints_result = not options.in_place and is_standard_output(options.output)
+    if options.log and is_standard_output(options.log) and prints_result:
+        raise ArcwiseError("the log and the result cannot share standard output; give one a file")
     diff_format = chosen_format(options, _DIFF_FORMATS) if options.diff else None
     # In a parser's pipe, an empty input must not bring the project's own treebank in its place.
     project = open_project(options, empty_input_is_none=options.in_place or options.diff)
@@ -69,18 +73,13 @@ def run(options: Options) -> int:
     )
     rewriting = result.value
     with ExitStack() as stack:
-        output = stack.enter_context(
-            output_to(project, options.output, is_rewrite=not options.diff)
-        )
         if options.log:
             log = stack.enter_context(output_to(project, options.log))
             stack.enter_context(_logging(rewriting, log))
         if options.in_place:
             rewriting.write_in_place()
-        elif diff_format:
-            _write_diff(rewriting.sentences(), diff_format, output)
         else:
-            output.data(rewriting.chunks())
+            _write(rewriting, project, options, diff_format)
 
     summary = rewriting.summary
     verb = "would change" if options.diff else "changed"
@@ -88,6 +87,18 @@ def run(options: Options) -> int:
         tell(line)
     tell_all(result.diagnostics)
     return 0
+
+
+def _write(
+    rewriting: "Rewriting", project: "Project", options: Options, diff_format: str | None
+) -> None:
+    with output_to(
+        project, options.output, is_rewrite=not diff_format, is_only_result=not options.log
+    ) as output:
+        if diff_format:
+            _write_diff(rewriting.sentences(), diff_format, output)
+        else:
+            output.data(rewriting.chunks(options.output or ""))
 
 
 def _write_diff(sentences: "Iterable[Rewritten]", format: str, output: Output) -> None:

@@ -33,8 +33,6 @@ def execute(session: Session, text: str) -> bool:
     """Runs one input. False if it failed; no error gets further, so that no edit is lost."""
     try:
         _dispatch(session, _WITHOUT_THE_DOT.get(text.strip(), text))
-    except BrokenPipeError:
-        raise
     except (ArcwiseError, OSError) as error:
         tell(str(error), "error")
     except Exception as error:

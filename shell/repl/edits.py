@@ -47,8 +47,8 @@ class EditHistory:
         return rules
 
     def write_copy(self, path: str) -> None:
-        with self.project.writing(path) as stream:
-            stream.writelines(as_one_stream(self.corpus.pieces()))
+        with self.project.writing(path, is_treebank=True) as stream:
+            stream.writelines(as_one_stream(self.corpus.pieces(), path))
         self._copied = self.corpus
 
     def write_in_place(self) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from arcwise import workflows
-from arcwise.display.formats import format_named_by
+from arcwise.display.formats import MATCH_FORMATS, format_named_by
 from arcwise.display.text import counted
 from arcwise.logic.language.errors import FormulaError
 from arcwise.logic.language.ruleset import Rules
@@ -42,10 +42,16 @@ def export(session: Session, arguments: Arguments) -> None:
     file, keys = _FILE_AND_REST.findall(arguments.text)[0]
     path = file_to_write(session, arguments._replace(text=file).words, arguments.is_forced)
     project = session.project
+    format = format_named_by(path, MATCH_FORMATS)
     result = workflows.export(
-        project, matches, file_name=path, show=keys or (), execution=session.execution
+        project,
+        matches,
+        format=format,
+        file_name=path,
+        show=keys or (),
+        execution=session.execution,
     )
-    with output_to(project, path) as output:
+    with output_to(project, path, is_treebank=format == "conllu") as output:
         output.data(result.value)
     session.say(f"wrote {counted(len(matches), 'match')} to {path}")
     session.report(result.diagnostics)
@@ -58,6 +64,7 @@ def write(session: Session, arguments: Arguments) -> None:
     .write repaired.conllu
     """
     if not arguments.words:
+        session.require_may_write()
         files = session.history.write_in_place()
         session.say(f"wrote {', '.join(files)}" if files else "nothing has changed")
         return

@@ -71,6 +71,7 @@ def dot_command(
 
 def file_to_write(session: Session, words: list[str], is_forced: bool) -> str:
     """The one file that a command names. One that exists takes a ! after the command's name."""
+    session.require_may_write()
     if not words:
         raise ArcwiseError("name a file to write")
     if len(words) > 1:

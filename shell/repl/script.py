@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from arcwise.logic.language.inputs import is_unfinished
+from arcwise.logic.language.inputs import can_start_input, is_unfinished
 from arcwise.shell.repl.commands import execute
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import tell
@@ -10,29 +10,35 @@ from arcwise.shell.terminal import tell
 
 def run_script(session: Session, lines: Iterable[str]) -> bool:
     """False if any input failed."""
-    has_succeeded = True
-    for text in _inputs(lines):
-        has_succeeded &= execute(session, text)
+    for number, text in _inputs(lines):
+        if not execute(session, text) and session.failed_line is None:
+            session.failed_line = number
         if session.is_over:
             break
     if session.history.has_unsaved_edits and not session.drops_edits:
         tell("the edits were not saved; a script saves them with .write", "warning")
-    return has_succeeded
+    return session.failed_line is None
 
 
-def _inputs(lines: Iterable[str]) -> Iterator[str]:
+def _inputs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The number of each input's first line, and its text."""
     text = ""
-    for line in lines:
+    first_line = 1
+    for number, line in enumerate(lines, 1):
         if text and not _continues(text, line):
-            yield text.rstrip()
+            yield first_line, text.rstrip()
             text = ""
+        if not text:
+            first_line = number
         if line.strip():
             text += line
-    yield text.rstrip()
+    yield first_line, text.rstrip()
 
 
 def _continues(text: str, line: str) -> bool:
-    """A line continues the input before it if that is unfinished, or if it is indented."""
+    """An indented line continues the input before it. So does one that, like `}`, starts none."""
     if not line.strip() or line.lstrip().startswith(".") or text.lstrip().startswith("."):
         return False
-    return line[0] in " \t" or is_unfinished(text)
+    if line[0] in " \t":
+        return True
+    return is_unfinished(text) and not can_start_input(line)

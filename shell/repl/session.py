@@ -45,6 +45,7 @@ class Session:
         matches: The last result, if there is one.
         is_over: Whether the user has asked to leave.
         drops_edits: Whether they have said that unsaved edits may be lost.
+        failed_line: In a script, the number of the first line that failed.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class Session:
         self.matches: HeldMatches | None = None
         self.is_over = False
         self.drops_edits = False
+        self.failed_line: int | None = None
         self._open_project = open_project
         self._question: _Question | None = None
         self._rule_warnings_told: set[Diagnostic] = set()
@@ -113,6 +115,8 @@ class Session:
         """Named rules count as the user's own. Those of the settings only lend definitions."""
         base = project.rules if project.named_rules else project.rules.definitions_only()
         self.statements = Statements(base, self.statements.texts)
+        # A script may come from a file, which no command should replace.
+        project.files.add_inputs([STDIN])
         self.history = EditHistory(project)
         self._question = None
         self._follow_treebank()
@@ -129,6 +133,13 @@ class Session:
     def require_treebank(self) -> None:
         if not self.history.corpus.word_count:
             raise ArcwiseError("no treebank is loaded; use .load PATH")
+
+    def require_may_write(self) -> None:
+        """Nobody is there to see that a script has gone wrong, and to keep it from saving that."""
+        if self.failed_line is not None:
+            raise ArcwiseError(
+                f"line {self.failed_line} of the script failed, so nothing is written"
+            )
 
     # Formulas
 

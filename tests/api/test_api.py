@@ -1,7 +1,7 @@
 import conllu
 import networkx as nx
 import pytest
-from support import AWKWARD, ENGLISH, EXAMPLES
+from support import AWKWARD, ENGLISH, EXAMPLES, with_heads
 
 import arcwise
 
@@ -79,7 +79,9 @@ def test_read_error_has_its_place():
         arcwise.Treebank.from_text("# a\nbad\n")
     assert (caught.value.file, caught.value.line) == ("<text>", 2)
     with pytest.warns(arcwise.ArcwiseWarning, match="skipped 1 malformed sentence"):
-        assert len(arcwise.Treebank.from_text("bad\n", skip_bad=True)) == 0
+        assert len(arcwise.Treebank.from_text("bad\n\n" + with_heads([0]), skip_bad=True)) == 1
+    with pytest.raises(arcwise.ArcwiseError, match="no other is left"):
+        arcwise.Treebank.from_text("bad\n", skip_bad=True)
 
 
 def test_equality_and_membership(bank):

@@ -110,3 +110,10 @@ def test_a_baseline_entry_is_not_called_unused_while_its_file_has_an_unreadable_
     assert "1 error and 0 warnings" in cli(*given).out
     Path("t.conllu").write_text(TWO_VERBS.replace("xcomp", "ccomp"))
     assert "unused-baseline-entry" in cli(*given).out
+
+
+def test_a_sentence_has_the_fingerprint_that_stored_baselines_know_it_by(cli):
+    Path("t.conllu").write_text(conllu("Go/VERB/0/root home/ADV/1/advmod now/ADV/1/advmod"))
+    Path("k.rules").write_text('check no-verb "A verb" never VERB')
+    cli("check", "t.conllu", "--rules", "k.rules", "--update-baseline")
+    assert '"sentence": "e68d89845218fa0f"' in Path("arcwise-baseline.json").read_text()

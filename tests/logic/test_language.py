@@ -162,3 +162,9 @@ def test_hopeless_formula_is_refused():
     bank = arcwise.Treebank.from_text(with_heads([0, *[1] * 4999]))
     with pytest.raises(arcwise.LimitError, match="combinations"):
         bank.query("<after> a:* & <after> b:* & <after> c:* & a.id + b.id + c.id = id")
+
+
+@pytest.mark.parametrize("text", ["lemma=be", "lemma in {be, go}"])
+def test_a_test_of_values_is_printed_as_people_write_it(text):
+    explanation = arcwise.Treebank.from_text(conllu("go/VERB/0/root")).explain(text, "1:1")
+    assert text in str(explanation)

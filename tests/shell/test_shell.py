@@ -78,7 +78,7 @@ def script(cli, tmp_path):
 
 
 def test_script_goes_on_after_errors(script):
-    status, out, err = script("VREB", ".drwa", ".draw 99", "VERB &", "<iobj>", "& Tense=Pres")
+    status, out, err = script("VREB", ".drwa", ".draw 99", "VERB &", " <iobj>", "& Tense=Pres")
     assert status == 2
     assert ("did you mean VERB?" in err, "did you mean .draw?" in err, err.count("error:")) == (
         True,

@@ -10,8 +10,18 @@ from typing import IO, NamedTuple
 
 from arcwise.treebank import limits
 from arcwise.treebank.errors import ArcwiseError, ReadError
-from arcwise.treebank.formats import FORMATS, SUFFIXES, columns_of, compression, format_suffix
+from arcwise.treebank.formats import (
+    BOM,
+    EXAMPLE_CLAIM,
+    FORMATS,
+    SUFFIXES,
+    columns_of,
+    compression,
+    declared_columns,
+    format_suffix,
+)
 from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.compressed import open_bytes
 from arcwise.treebank.reading.text_files import unreadable
 
 SHARD_BYTES = 8 << 20
@@ -20,6 +30,8 @@ STDIN = "-"
 _PEEK_BYTES = 1 << 14
 # A blank line after a word's line. One after a comment ends no sentence.
 _SENTENCE_END = re.compile(rb"\n[^#\s\xef][^\n]*\n[ \t\r]*\n")
+# Any comments, and then a numbered line that has at least the columns up to DEPREL.
+_FIRST_WORD = re.compile(rb"(?:#.*\n|\s)*+\d[\d.-]*(?:\t[^\t\n]*){7}")
 
 
 class Piece(NamedTuple):
@@ -67,26 +79,26 @@ class Source:
     @property
     def is_empty_stream(self) -> bool:
         """Whether it is a pipe that ended with nothing in it. This waits until that is known."""
-        with _naming_errors(self.name):
-            return not self.is_file and not self._pipe[1]
+        return not self.is_file and not self.beginning()
 
     @lazy
     def columns(self) -> tuple[str, ...]:
+        return columns_of(self.name, self.beginning(), self.input_format)
+
+    def beginning(self) -> bytes:
+        """The first few thousand bytes, which tell what kind of file it is."""
         with _naming_errors(self.name):
-            if self.is_file:
-                with self._open() as stream:
-                    beginning = stream.read(_PEEK_BYTES)
-            else:
-                beginning = self._pipe[1]
-        return columns_of(self.name, beginning, self.input_format)
+            if not self.is_file:
+                return self._pipe[1]
+            with self._open() as stream:
+                return stream.read(_PEEK_BYTES)
 
     @property
     def likely_size(self) -> int:
         """A guess, for a compressed file or a pipe."""
         if self.is_file:
             return self.size or 8 * os.path.getsize(self.path)
-        with _naming_errors(self.name):
-            return sys.maxsize // 2 if len(self._pipe[1]) == _PEEK_BYTES else 0
+        return sys.maxsize // 2 if len(self.beginning()) == _PEEK_BYTES else 0
 
     def pieces(self) -> Iterator[Piece]:
         with _naming_errors(self.name):
@@ -107,9 +119,7 @@ class Source:
     def _open(self) -> IO[bytes]:
         if self.path == STDIN:
             return sys.stdin.buffer
-        opener = self.decompressor.open if self.decompressor else open
-        stream: IO[bytes] = opener(self.path, "rb")
-        return stream
+        return open_bytes(self.path)
 
     def _ranges(self, stream: IO[bytes], size: int) -> Iterator[Piece]:
         # Equal shards in an even number, so that the last does not keep one core busy alone.
@@ -205,9 +215,24 @@ def shard_pieces(sources: Iterable[Source]) -> Iterator[tuple[list[Piece], bool]
         yield batch, True
 
 
+def holds_treebank(path: str) -> bool:
+    """Whether there is a file at this path that starts as a treebank does, whatever its name."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        beginning = Source(os.path.abspath(path)).beginning().removeprefix(BOM).lstrip()
+    except ReadError:
+        return False
+    return bool(declared_columns(beginning) or _FIRST_WORD.match(beginning))
+
+
 def is_companion(path: str) -> bool:
     """Whether the file holds a rule file's examples, which break rules on purpose."""
-    return path.endswith(".conllu") and os.path.exists(path.removesuffix("conllu") + "rules")
+    if not path.endswith(".conllu") or not os.path.exists(path.removesuffix("conllu") + "rules"):
+        return False
+    # A treebank may share its name with a rule file too, as when the rules were learned from it.
+    beginning = Source(path).beginning().decode("utf-8-sig", "replace")
+    return not beginning.strip() or EXAMPLE_CLAIM.search(beginning) is not None
 
 
 def _treebank_files(folder: str, seen: set[str]) -> Iterator[str]:
@@ -219,9 +244,8 @@ def _treebank_files(folder: str, seen: set[str]) -> Iterator[str]:
         if entry.name.startswith(".") or entry.name == "not-to-release":
             continue
         if entry.is_dir():
-            yield from (
-                () if os.path.realpath(entry.path) in seen else _treebank_files(entry.path, seen)
-            )
+            if os.path.realpath(entry.path) not in seen:
+                yield from _treebank_files(entry.path, seen)
         elif format_suffix(entry.name) in SUFFIXES and not is_companion(entry.path):
             yield entry.path
 

@@ -1,16 +1,16 @@
 """Reads small text files whole: rule files, word lists, baselines and models."""
 
+import io
 from typing import Any
 
 from arcwise.treebank.errors import ReadError
-from arcwise.treebank.formats import compression
+from arcwise.treebank.reading.compressed import open_bytes
 
 
 def read_text(path: str) -> str:
-    codec = compression(path)
     try:
-        with (codec.open if codec else open)(path, "rt", encoding="utf-8-sig") as stream:
-            return str(stream.read())
+        with io.TextIOWrapper(open_bytes(path), "utf-8-sig") as stream:
+            return stream.read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ReadError(path, line, "not UTF-8 text; save the file as UTF-8") from None

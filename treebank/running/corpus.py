@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import attribute_name
@@ -25,6 +25,7 @@ class Corpus(ABC):
     Attributes:
         sources: The files that they are from.
         skipped: How many malformed sentences the last pass left out.
+        is_empty: Whether it is known that the files have no sentence that can be read.
     """
 
     is_loaded: bool
@@ -32,6 +33,7 @@ class Corpus(ABC):
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
         self.skipped = 0
+        self.is_empty = False
 
     @property
     @abstractmethod
@@ -114,13 +116,16 @@ class FileCorpus(Corpus):
         checked_work = partial(_checked, work, self._skip_bad)
         total_bytes = self._total_bytes()
         bytes_read = 0
+        sentences = 0
         self.skipped = 0
         with stage(execution, "reading") as advance:
-            for value, skipped, size in execution.executor.map(checked_work, readers, stop):
-                self.skipped += skipped
+            for value, size in execution.executor.map(checked_work, readers, stop):
+                self.skipped += size.skipped
+                sentences += size.sentences
                 yield value
-                bytes_read += size
+                bytes_read += size.bytes
                 advance(bytes_read, total_bytes)
+        self.is_empty = not sentences
 
     def _total_bytes(self) -> int | None:
         total = 0
@@ -140,6 +145,7 @@ class LoadedCorpus(Corpus):
     def __init__(self, shards: Sequence[Shard], sources: Sequence[Source] = ()) -> None:
         super().__init__(sources)
         self.shards = shards
+        self.is_empty = bool(sources) and not any(shard.graph.sentence_count for shard in shards)
 
     @classmethod
     def of_new_shards(cls, shards: Iterable[Shard], sources: Sequence[Source]) -> "LoadedCorpus":
@@ -174,14 +180,20 @@ class LoadedCorpus(Corpus):
         return in_parallel(task, self.shards, execution.executor.jobs)
 
 
-def _checked(
-    work: Callable[[Shard], Value], skip_bad: bool, shard: Shard
-) -> tuple[Value, int, int]:
-    """The work's value, how many sentences were left out, and how many bytes were read."""
+class _Size(NamedTuple):
+    """How much a shard held."""
+
+    bytes: int
+    sentences: int
+    skipped: int
+
+
+def _checked(work: Callable[[Shard], Value], skip_bad: bool, shard: Shard) -> tuple[Value, _Size]:
     if shard.faults and not skip_bad:
         raise shard.origins.error_at(shard.faults[0].line, shard.faults[0].cause)
-    skipped = len(shard.structure.block_first_line) - shard.graph.sentence_count
-    return work(shard), skipped, sum(piece.size for piece in shard.pieces)
+    sentences = shard.graph.sentence_count
+    skipped = len(shard.structure.block_first_line) - sentences
+    return work(shard), _Size(sum(piece.size for piece in shard.pieces), sentences, skipped)
 
 
 def _user_cache() -> Cache:

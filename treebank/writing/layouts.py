@@ -10,6 +10,7 @@ from arcwise.treebank.formats import (
     FORMATS,
     OUTPUT_FORMATS,
     PLUS,
+    SUFFIXES,
     attribute_name,
     columns_line,
     declaration,
@@ -43,6 +44,9 @@ def choose_target(
     wanted = _columns(to, columns, present)
     dropped = _dropped(drop, present)
     if to == "conllx":
+        # It has no comments, so it cannot declare its columns against its name.
+        if SUFFIXES.get(format_suffix(file_name), CONLLX) != CONLLX:
+            raise ArcwiseError(f"{file_name}: end the name of a CoNLL-X file with .conll")
         return Target(wanted, (), dropped), b""
     # Ranges and empty nodes are known by their IDs.
     line_kinds = LINE_KINDS if "id" in wanted else (COMMENTS,)

@@ -65,7 +65,9 @@ def run(options: Options) -> int:
         execution=streaming_execution(options, project, writes_as_it_goes=True),
     )
     tagging = result.value
-    with output_to(project, options.output) as output:
+    with output_to(
+        project, options.output, is_treebank=format == "cupt", is_only_result=True
+    ) as output:
         output.data(tagging.chunks())
     tell_all(result.diagnostics)
     tell(f"{counted(tagging.expressions, 'expression')} in {counted(tagging.words, 'word')}")

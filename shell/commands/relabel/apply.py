@@ -40,8 +40,8 @@ def run(options: Options) -> int:
     if options.in_place:
         rewriting.write_in_place()
     else:
-        with output_to(project, options.output, is_rewrite=True) as output:
-            output.data(rewriting.chunks())
+        with output_to(project, options.output, is_rewrite=True, is_only_result=True) as output:
+            output.data(rewriting.chunks(options.output or ""))
     tell(rewriting.summary.words_changed)
     tell_all(result.diagnostics)
     return 0
