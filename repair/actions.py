@@ -17,7 +17,7 @@ ROOT_LINE = -2
 # texts. A text is None where a capture or a lookup failed.
 Operands = Sequence[tuple[Sequence[int | str], Sequence[str | None]]]
 
-_SPELL_THE_TEXT = ("form", "misc.SpaceAfter", "misc")
+_SPELL_THE_TEXT = ("form", "misc", "misc.SpaceAfter", "misc.SpacesAfter")
 
 
 class Action(ABC):
@@ -91,12 +91,16 @@ class Set(Action):
         elif key.startswith("token."):
             token = draft.tokenisation().tokens.get(word)
             if token:
-                draft.set(token, key.removeprefix("token."), value)
+                _set(draft, token, key.removeprefix("token."), value)
         else:
-            if key in _SPELL_THE_TEXT:
-                # The tokenisation has to see the old spelling, so that the text can follow.
-                draft.tokenisation()
-            draft.set(word, key, value)
+            _set(draft, word, key, value)
+
+
+def _set(draft: Draft, row: Row, key: str, value: str) -> None:
+    if key in _SPELL_THE_TEXT:
+        draft.tokenisation().set_spelling(row, key, value)
+    else:
+        draft.set(row, key, value)
 
 
 class Link(Action):

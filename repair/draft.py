@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from arcwise.repair import fields
+from arcwise.repair import enhanced, fields
 from arcwise.repair.rows import Change, Layout, PassedOver, Refused, Row
 from arcwise.repair.soundness import require_sound_tree
 from arcwise.repair.tokenisation import Tokenisation
@@ -20,13 +20,21 @@ _TAB_OR_LINE_BREAK = re.compile(r"[\t\r\n]")
 class Draft:
     """A sentence's lines, to which edits are applied whole or not at all.
 
+    Args:
+        text: The sentence.
+        layout: Its columns.
+        entity_fields: Gives what `# global.Entity` declares for it. Few edits need to ask.
+
     Attributes:
         comments: The lines before the first token.
         changes: What the edit in hand has changed so far; between edits, the last edit's changes.
     """
 
-    def __init__(self, text: str, layout: Layout) -> None:
+    def __init__(
+        self, text: str, layout: Layout, entity_fields: Callable[[], str | None] = lambda: None
+    ) -> None:
         self.layout = layout
+        self.entity_fields = entity_fields
         self.changes: list[Change] = []
         self._mark = ""
         if text.startswith(_BYTE_ORDER_MARK):
@@ -44,6 +52,7 @@ class Draft:
         # For the edit in hand: the cells that it overwrote, and the heads that it changed.
         self._overwritten: list[tuple[Row, int, str]] = []
         self._old_heads: dict[Row, str] = {}
+        self._has_removed_arcs = False
 
     # The transaction
 
@@ -63,24 +72,45 @@ class Draft:
         old_comments = self.comments
         self.changes = []
         self._overwritten = []
+        self._has_removed_arcs = False
         try:
             edit(self, operands)
             if self._old_heads:
                 require_sound_tree(self, self._old_heads)
+            if self._old_heads or self._has_new_lines:
+                self._keep_enhanced_graph_whole()
             if self._commit(old_comments):
                 return self.changes
         except PassedOver:
-            self._roll_back(old_comments, earlier_changes)
+            self._roll_back(old_comments, earlier_changes, may_have_moved_rows=True)
             raise
-        self._roll_back(old_comments, earlier_changes)
+        self._roll_back(old_comments, earlier_changes, may_have_moved_rows=self._has_new_lines)
         return []
+
+    @property
+    def _has_new_lines(self) -> bool:
+        return self._tokenisation is not None and self._tokenisation.has_changed
+
+    def _keep_enhanced_graph_whole(self) -> None:
+        if self._tokenisation:
+            self._tokenisation.link_new_empty_nodes()
+        # A rule that takes arcs away may leave it to a later rule to add others.
+        if not self._has_removed_arcs and (old_deps := self._old_values("deps")):
+            enhanced.reconnect(self, old_deps)
+
+    def _old_values(self, column: str) -> dict[Row, str]:
+        """What the column held before the edit in hand, in each line where that wrote to it."""
+        wanted = self.layout.get(column)
+        return {
+            row: old for row, position, old in reversed(self._overwritten) if position == wanted
+        }
 
     def _commit(self, old_comments: list[str]) -> bool:
         """False if the edit's changes have cancelled out."""
         if self._old_heads:
             self._old_heads = {}
-        if self._tokenisation and self._tokenisation.has_changed:
-            lines = self._tokenisation.finish()
+        if self._has_new_lines:
+            lines = self._as_lines(self.tokenisation().finish())
             if lines == self._lines[self._first_token :] and self.comments == old_comments:
                 return False
             self._lines[self._first_token :] = lines
@@ -92,13 +122,21 @@ class Draft:
         first_values = {(row, position): old for row, position, old in reversed(self._overwritten)}
         return any(row.cells[position] != old for (row, position), old in first_values.items())
 
-    def _roll_back(self, old_comments: list[str], earlier_changes: list[Change]) -> None:
+    def _as_lines(self, rows: list[Row]) -> list[str]:
+        """Each line ends as the first does, but the last may end the file with no line end."""
+        lines = ["\t".join(row.cells) + row.tail.rstrip("\r") for row in rows]
+        last_end = "\r" if self._lines[-1].endswith("\r") else ""
+        return [line + self._line_end for line in lines[:-1]] + [lines[-1] + last_end]
+
+    def _roll_back(
+        self, old_comments: list[str], earlier_changes: list[Change], *, may_have_moved_rows: bool
+    ) -> None:
         for row, position, old in reversed(self._overwritten):
             row.cells[position] = old
         self.comments = old_comments
         self.changes = earlier_changes
         self._old_heads = {}
-        if self._tokenisation and self._tokenisation.has_changed:
+        if self._tokenisation and may_have_moved_rows:
             self._tokenisation.reset()
 
     def text(self) -> str:
@@ -123,11 +161,14 @@ class Draft:
         """Every token line, as they stood before the edit in hand."""
         return [self.row(line) for line in range(self._first_token, len(self._lines))]
 
-    def words(self) -> list[Row]:
-        """The words as they stand now."""
+    def nodes(self) -> list[Row]:
+        """The words and empty nodes as they stand now."""
         if self._tokenisation:
-            return self._tokenisation.words
-        return [row for row in self.original_rows() if row.is_word]
+            return self._tokenisation.nodes
+        return [row for row in self.original_rows() if not row.is_range]
+
+    def words(self) -> list[Row]:
+        return [row for row in self.nodes() if row.is_word]
 
     def find(self, node_id: str) -> Row | None:
         if self._tokenisation:
@@ -142,7 +183,7 @@ class Draft:
         return None
 
     def is_deleted(self, row: Row) -> bool:
-        return self._tokenisation is not None and row in self._tokenisation.deleted
+        return self._tokenisation is not None and row in self._tokenisation.lineage.removed
 
     def tokenisation(self) -> Tokenisation:
         """The order of the words and their tokens. From now on `# text` follows the forms."""
@@ -151,14 +192,9 @@ class Draft:
         return self._tokenisation
 
     @property
-    def line_end(self) -> str:
+    def _line_end(self) -> str:
         """What stands before each line feed: a carriage return, or nothing."""
         return "\r" if self._lines[0].endswith("\r") else ""
-
-    @property
-    def last_line_end(self) -> str:
-        """The same for the last line, which may end the file without one."""
-        return "\r" if self._lines[-1].endswith("\r") else ""
 
     # Cells
 
@@ -176,6 +212,24 @@ class Draft:
             row.cells[position] = value
             self._overwritten.append((row, position, old))
             self.changes.append(Change(row.id, column, old, value))
+
+    def item(self, row: Row, key: str) -> str:
+        """The value of an item of MISC, which is empty if there is none."""
+        return fields.item(self.get(row, "misc"), key)
+
+    def put_item(self, row: Row, key: str, value: str) -> None:
+        """Writes an item of MISC, unchecked. An empty value removes it."""
+        if "misc" in self.layout and value != self.item(row, key):
+            self.put(row, "misc", fields.with_item(self.get(row, "misc"), key, value))
+
+    def may_have_item(self, key: str) -> bool:
+        """A quick test, which is false if no line had such an item before the edit."""
+        return f"{key}=" in "".join(self._lines)
+
+    def has_changed_item(self, key: str) -> bool:
+        """Whether the edit in hand has changed this item of MISC at any line."""
+        old_values = self._old_values("misc").items()
+        return any(fields.item(old, key) != self.item(row, key) for row, old in old_values)
 
     def renumber(self, row: Row, column: str, value: str) -> None:
         """Writes a cell whose meaning stays the same, so that no change is recorded."""
@@ -235,6 +289,8 @@ class Draft:
             head_exists = head == "0" or ("-" not in head and self.find(head) is not None)
             if not checked(label, "deprel") or head == row.id or not head_exists:
                 raise PassedOver("an enhanced arc would dangle or loop")
+        if old - set(arcs):
+            self._has_removed_arcs = True
         self.put(row, "deps", fields.deps_of(arcs))
 
     # Comments
@@ -258,7 +314,7 @@ class Draft:
         comments = [line for place, line in enumerate(self.comments) if place not in places]
         if value:
             place = places[0] if places else len(comments)
-            comments.insert(place, f"# {key} = {value}{self.line_end}")
+            comments.insert(place, f"# {key} = {value}{self._line_end}")
         self.comments = comments
 
     def _comment_places(self, key: str) -> list[int]:

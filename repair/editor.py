@@ -9,6 +9,7 @@ from arcwise.repair.actions import MissingOperand
 from arcwise.repair.draft import Draft
 from arcwise.repair.rows import Change, Layout, PassedOver, Refused
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 Operands = TypeVar("Operands")
@@ -95,7 +96,7 @@ class Editor:
             every_match: Whether to go on to the other matches after an edit. Only edits that leave
                 the words in their places allow that.
         """
-        draft = Draft(text, self._layout)
+        draft = Draft(text, self._layout, lambda: self._entity_fields[sentence])
         skips: dict[str, str] = {}
         edited_match = None
         try:
@@ -128,6 +129,10 @@ class Editor:
         if skips:
             self._skips[sentence, rule] = self._skips.get((sentence, rule), {}) | skips
         return edited_match is not None
+
+    @lazy
+    def _entity_fields(self) -> list[str | None]:
+        return self.shard.origins.sections("entity_fields")
 
     def skipped(self) -> list[SkippedMatch]:
         return [

@@ -17,6 +17,19 @@ def items(field: str) -> list[str]:
     return field.split("|")
 
 
+def keys(field: str) -> list[str]:
+    return [item.partition("=")[0] for item in items(field)]
+
+
+def item(field: str, key: str) -> str:
+    """The value of the first item with this key, which is empty if there is none."""
+    if key in field:
+        for name, _, value in (text.partition("=") for text in items(field)):
+            if name.strip(" ") == key:
+                return value.strip(" ")
+    return ""
+
+
 def same(one: str, other: str) -> bool:
     """Whether formulas would take the two for the same value."""
     if one.isascii() and other.isascii():
@@ -28,15 +41,15 @@ def same(one: str, other: str) -> bool:
 def with_item(field: str, key: str, value: str) -> str:
     """The item takes the place of the first with its key. With no value, it is removed."""
     old = items(field)
-    places = [place for place, item in enumerate(old) if same(item.partition("=")[0], key)]
-    item = f"{key}={value}"
+    places = [place for place, other in enumerate(keys(field)) if same(other, key)]
+    new_item = f"{key}={value}"
     if not value and not places:
         return field
-    if value and len(places) == 1 and same(old[places[0]], item):
+    if value and len(places) == 1 and same(old[places[0]], new_item):
         return field
     new = [other for place, other in enumerate(old) if place not in places]
     if value:
-        new.insert(places[0] if places else len(new), item)
+        new.insert(places[0] if places else len(new), new_item)
     return "|".join(new) or ABSENT
 
 
@@ -47,13 +60,22 @@ def with_feature(field: str, name: str, value: str) -> str:
     changed = with_item(field, name, ",".join(members))
     if changed == field:
         return field
-    return sorted_features(changed)
+    return _in_order(items(changed)) if _has_only_named_features(changed) else changed
 
 
 def sorted_features(field: str) -> str:
-    """Of two items with one name, the later stays."""
-    by_name = {item.partition("=")[0]: item for item in items(field) if item not in ("", ABSENT)}
-    return "|".join(sorted(by_name.values(), key=str.lower)) or ABSENT
+    """Of two features with one name, the later stays. Features known by position stay as given."""
+    if not _has_only_named_features(field):
+        return field
+    return _in_order(dict(zip(keys(field), items(field), strict=True)).values())
+
+
+def _has_only_named_features(field: str) -> bool:
+    return all("=" in feature or feature in ("", ABSENT) for feature in items(field))
+
+
+def _in_order(features: Iterable[str]) -> str:
+    return "|".join(sorted(set(features) - {"", ABSENT}, key=str.lower)) or ABSENT
 
 
 def enhanced_arcs(deps: str) -> list[HeadAndLabel]:

@@ -15,10 +15,11 @@ _SIDE_EFFECTS = {
     "deprel": ("deps",),
     "form": ("length", "sent.text"),
     "misc": ("sent.text",),
-    "misc.SpaceAfter": ("sent.text",),
+    "misc.SpaceAfter": ("sent.text", "misc.SpacesAfter"),
+    "misc.SpacesAfter": ("sent.text", "misc.SpaceAfter"),
 }
-# Several words share these, or they speak of other words.
-_SHARED_KEYS = ("sent.", "token.", "deps")
+# Several words share these.
+_SHARED_KEYS = ("sent.", "token.")
 _MATCH = ""
 
 
@@ -61,7 +62,8 @@ class Independence:
         """
         match node:
             case s.Attribute(key, name, hops):
-                is_own = not hops and (name in own_names if name else at_match)
+                is_of_match = not hops and (name in own_names if name else at_match)
+                is_own = is_of_match and not key.startswith(_SHARED_KEYS)
                 return is_own or not self._writers_of(key)
             case s.Arc():
                 return not self._writers_of("deps")
@@ -93,10 +95,14 @@ class Independence:
 
 def _sets_own_value(action: Instruction, own_names: s.Names) -> bool:
     word = action.words[0]
-    return word.name in own_names and not word.hops and not action.key.startswith(_SHARED_KEYS)
+    # DEPS speaks of other words.
+    is_own_key = not action.key.startswith(_SHARED_KEYS) and action.key != "deps"
+    return word.name in own_names and not word.hops and is_own_key
 
 
 def _affects(written: str, read: str) -> bool:
+    # `SpaceAfter` that is set on a token's last word goes to the token.
+    read = read.removeprefix("token.")
     one_holds_the_other = written.partition(".")[0] == read or read.partition(".")[0] == written
     return read == written or one_holds_the_other or read in _SIDE_EFFECTS.get(written, ())
 

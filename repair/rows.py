@@ -53,3 +53,7 @@ class Row:
     @property
     def is_word(self) -> bool:
         return self.id.isdigit()
+
+    @property
+    def is_range(self) -> bool:
+        return "-" in self.id

@@ -94,7 +94,7 @@ TOKEN = "# text = ab!; 1-2 ab _ _ _ +; 1 a 0 root; 2 b 1 x; 3 ! 1 p"
             "# text = ab  c; 1 ab 0 root; 2 c 1 x",
             "when x: form=ab do split x into x.form~/(.).*/ "
             "and y: x.form~/.(.*)/, attach y to x as z",
-            "# text = ab  c; 1 a 0 root _ +; 2 b 1 z; 3 c 1 x".replace("ab  c", "ab c"),
+            "# text = ab  c; 1 a 0 root _ +; 2 b 1 z; 3 c 1 x",
         ),
         (
             TOKEN,
