@@ -1,7 +1,9 @@
 """Works out, for many ways at once, the words and values that a repair's actions need."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise, repeat
+from decimal import MAX_PREC, Decimal, localcontext
+from itertools import groupby, pairwise, repeat
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from arcwise.logic.checker.tables import Points
 from arcwise.logic.checker.terms import located
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
-from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Joined, Literal
+from arcwise.logic.language.rules import ROOT_NAME, Added, Call, Instruction, Joined, Literal
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits
 from arcwise.repair.actions import NO_LINE, ROOT_LINE, Operands
@@ -24,6 +26,7 @@ _CASE_FUNCTIONS: dict[str, Callable[[str], str | None]] = {
 }
 # Setting one of these to the value that it has already changes nothing else either.
 _PLAIN_COLUMNS = ("deprel", "upos", "xpos", "lemma")
+_SIGNED_DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 def operands(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Iterator[Operands]:
@@ -97,9 +100,10 @@ def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:
     match value:
         case Literal(text):
             return [text] * len(ways)
-        case Joined(parts):
+        case Joined(parts) | Added(parts):
+            combine = _added if isinstance(value, Added) else "".join
             rows = zip(*(_texts(checker, ways, part) for part in parts), strict=True)
-            return [None if None in row else "".join(row) for row in rows]
+            return [None if None in row else combine(row) for row in rows]
         case Call("replace", inner, (pattern, replacement)):
             import polars as pl
 
@@ -115,3 +119,18 @@ def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:
     if isinstance(value, s.Capture):
         return found
     return [text or "" for text in found]
+
+
+def _added(texts: Iterable[str]) -> str:
+    """The texts joined, with one sum in place of neighbours that are numbers."""
+    parts = []
+    present = filter(None, texts)
+    for are_numbers, group in groupby(present, lambda text: bool(_SIGNED_DECIMAL.fullmatch(text))):
+        run = list(group)
+        if are_numbers and len(run) > 1:
+            # A float would round a long number, such as an identifier.
+            with localcontext(prec=MAX_PREC):
+                parts.append(f"{sum(map(Decimal, run), Decimal(0)):f}")
+        else:
+            parts += run
+    return "".join(parts)

@@ -11,8 +11,9 @@ from arcwise.logic.language.builder import Builder
 from arcwise.logic.language.keywords import HOPS
 from arcwise.logic.language.parser import Parsed
 from arcwise.logic.language.paths import build_path
-from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Joined, Literal
-from arcwise.logic.language.terms import build_count
+from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Literal
+from arcwise.logic.language.sums import Operand, combined
+from arcwise.logic.language.terms import DECIMAL, build_count
 from arcwise.treebank.attributes import NUMBERS, PLACES
 from arcwise.treebank.column import nfc
 from arcwise.treebank.reading.tables import read_table
@@ -114,8 +115,11 @@ class ActionBuilder(Builder):
 
     def _text(self, tree: Parsed, scope: s.Names) -> s.Node:
         """A value to write: one piece, or several with `+` between them."""
-        pieces = tuple(self._piece(piece, scope) for piece in tree.children)
-        return pieces[0] if len(pieces) == 1 else Joined(pieces)
+        operands = []
+        for piece in tree.children:
+            is_bare_number = isinstance(piece, Token) and bool(DECIMAL.fullmatch(piece))
+            operands.append(Operand(self._piece(piece, scope), is_bare_number))
+        return combined(operands)
 
     def _piece(self, piece: Any, scope: s.Names) -> s.Node:
         if isinstance(piece, Token):

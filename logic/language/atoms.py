@@ -12,7 +12,7 @@ from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS, RESERVED
 from arcwise.logic.language.parser import Parsed, span
 from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU, attribute_name
-from arcwise.treebank.reading.text_files import read_text
+from arcwise.treebank.reading.tables import read_word_list
 from arcwise.treebank.spelling import did_you_mean, nearest
 from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
 
@@ -220,8 +220,7 @@ class Atoms:
     def word_list(self, token: Token) -> s.Values:
         """The values in a file, one on each line."""
         path = self.existing_file(token)
-        lines = (line.strip() for line in nfc(read_text(path)).split("\n"))
-        return s.Values(frozenset(filter(None, lines)), file=path)
+        return s.Values(read_word_list(path), file=path)
 
 
 def _unescaped_slash(escape: re.Match[str]) -> str:

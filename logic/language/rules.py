@@ -80,6 +80,12 @@ class Joined(s.Node):
     parts: tuple[s.Node, ...]
 
 
+class Added(s.Node):
+    """In an action: `x.misc.N + 1`. Neighbours are added if they are numbers, else joined."""
+
+    parts: tuple[s.Node, ...]
+
+
 class Call(s.Node):
     """In an action: a function of a text, such as `lower(x.form)`.
 
