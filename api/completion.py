@@ -18,7 +18,7 @@ from arcwise.logic.language.parser import STATEMENTS, parser, scanned
 from arcwise.logic.language.printer import literal
 from arcwise.logic.language.ruleset import Rules
 from arcwise.query.inventory import ENHANCED_RELATIONS, Inventory, Ranked
-from arcwise.treebank.universal import TAGS
+from arcwise.treebank.universal import SUBTYPE_MARKS, TAGS
 
 _MOST_SUGGESTIONS = 200
 _LONGEST_WORD = 200
@@ -127,7 +127,7 @@ def _offers(
 
 def _values(tokens: list[Token], partial: str, scope: Scope) -> Iterator[Offer]:
     if key := _compared_key(tokens):
-        yield from _with_counts(scope.inventory.values(key), partial)
+        yield from _values_and_family(scope.inventory.values(key), partial)
     yield from ((f"{name}.", "name") for name in scope.names)
     yield from [("head.", "word"), ("self.", "word")]
 
@@ -136,10 +136,10 @@ def _paths(partial: str, scope: Scope) -> Iterator[Offer]:
     if partial.startswith(ENHANCED_RELATIONS):
         relations = scope.inventory.values(ENHANCED_RELATIONS)
         typed = partial.removeprefix(ENHANCED_RELATIONS)
-        for text, note in _with_counts(relations, typed):
+        for text, note in _values_and_family(relations, typed):
             yield ENHANCED_RELATIONS + text, note
     else:
-        yield from _with_counts(scope.inventory.values("deprel"), partial)
+        yield from _values_and_family(scope.inventory.values("deprel"), partial)
     for name, meaning in (scope.rules.defined | STEPS).items():
         if isinstance(meaning, s.Path) and name.isascii():
             yield name, "path"
@@ -185,6 +185,19 @@ def _with_counts(ranked: Ranked, partial: str = "") -> Iterator[Offer]:
     for value, count in ranked:
         if value.casefold().startswith(folded):
             yield literal(value), f"{count:,}"
+
+
+def _values_and_family(ranked: Ranked, partial: str) -> Iterator[Offer]:
+    """After a colon, `nmod:*` is offered too, if the data has subtypes of `nmod`."""
+    yield from _with_counts(ranked, partial)
+    if not partial.endswith(":"):
+        return
+    family = partial.removesuffix(":")
+    prefixes = tuple(family + mark for mark in SUBTYPE_MARKS)
+    of_subtypes = sum(count for value, count in ranked if value.startswith(prefixes))
+    if of_subtypes:
+        total = of_subtypes + dict(ranked).get(family, 0)
+        yield f"{family}:*", f"{total:,}"
 
 
 def _compared_key(tokens: list[Token]) -> str | None:

@@ -12,6 +12,7 @@ from arcwise.logic.language import syntax as s
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 OPPOSITES = {"next": "prev", "prev": "next", "after": "before", "before": "after"}
+MISC_LISTS = ("Bridge", "Cxn", "CxnElt", "Split", "SplitAnte")
 
 
 class Model:
@@ -110,10 +111,13 @@ class Model:
         group, _, name = key.partition(".")
         if group == "sent":
             return self.comments.get(name, set())
+        if key == "deps":
+            return set(row[key].split("|")) - {"_"}
         if not name:
             return {row[key]} - (set() if key in ("form", "lemma") else {"_"})
         found = {v for k, _, v in (i.partition("=") for i in row[group].split("|")) if k == name}
-        return {member for v in found for member in (v.split(",") if group == "feats" else [v])}
+        is_list = group == "feats" or name in MISC_LISTS
+        return {member for v in found for member in (v.split(",") if is_list else [v])}
 
     def number(self, term, node, names):
         match term:
@@ -238,6 +242,8 @@ class Model:
                 return bool(values) and not accepts(wanted, values)
             case s.Regex(attribute, pattern, ignore_case):
                 values = self.values(attribute, node, names)
+                if values and attribute.key == "deps":
+                    values = {self.fields[self.located(attribute, node, names)]["deps"]}
                 return any(re.fullmatch(pattern, value, re.I * ignore_case) for value in values)
             case s.Agree(left, right, equal):
                 sides = [self.values(side, node, names) for side in (left, right)]
@@ -274,7 +280,7 @@ class Model:
 
 
 def accepts(wanted, values):
-    prefixes = tuple(f"{family}:" for family in wanted.families)
+    prefixes = tuple(family + mark for family in wanted.families for mark in ":@/")
     return any(v in wanted.exact | wanted.families or v.startswith(prefixes) for v in values)
 
 

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
-from arcwise.treebank.column import ABSENT, Column
+from arcwise.treebank.column import ABSENT, Column, Vocabulary
 from arcwise.treebank.formats import attribute_name
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
 from arcwise.treebank.items import Items
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import Structure
+from arcwise.treebank.universal import MISC_LISTS
 
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
@@ -141,7 +142,10 @@ class Attributes:
     def _read_item(self, group: str, name: str) -> Column:
         """One item of FEATS or MISC. It is found once for each distinct value of the column."""
         whole = self.text(group)
-        separator = _SEPARATORS[group.removeprefix("token.")]
+        column = group.removeprefix("token.")
+        separator = _SEPARATORS[column]
+        if column == "misc" and name in MISC_LISTS:
+            separator = ","
         by_code = self.items(group).column(name, separator, len(whole.vocabulary))
         return by_code.take(whole.codes)
 
@@ -150,6 +154,10 @@ class Attributes:
         if key == "parseme_mwe":  # `*` is no expression, and `;` stands between several.
             values = [None if value == "*" else value for value in column.vocabulary.values[1:]]
             return Column.of_texts([None, *values], ";").take(column.codes)
+        if key == "deps":
+            # Checks describe the whole column by a pattern, which one sound arc must not satisfy.
+            arcs = Vocabulary(column.vocabulary.text[1:], "|", is_matched_whole=True)
+            return Column(column.codes, arcs)
         return column
 
     def _field(self, key: str, lines: Ints) -> Column:

@@ -11,6 +11,7 @@ import numpy as np
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, offsets, owners, run_starts, where
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
+from arcwise.treebank.universal import SUBTYPE_MARKS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -33,17 +34,19 @@ class Vocabulary:
     Attributes:
         text: One line for each code. The first, for absence, is empty.
         separator: If there is one, a value is a set whose members it joins, such as `Acc,Dat`.
+        is_matched_whole: Whether regular expressions see only whole sets, and not their members.
     """
 
-    def __init__(self, text: str, separator: str = "") -> None:
+    def __init__(self, text: str, separator: str = "", is_matched_whole: bool = False) -> None:
         """`text` has the values from code 1 on, each followed by a line feed."""
         self.text = f"\n{text}"
         self.separator = separator
+        self.is_matched_whole = is_matched_whole
         self._last_match: tuple[str | None, Mask] = None, np.zeros(0, bool)
         self._size = self.text.count("\n")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Vocabulary, (self.text[1:], self.separator)
+        return Vocabulary, (self.text[1:], self.separator, self.is_matched_whole)
 
     def __len__(self) -> int:
         return self._size
@@ -98,6 +101,12 @@ class Vocabulary:
         return Column.of_texts(list(chain.from_iterable(self.sets.values())))
 
     def satisfying(self, test: Callable[["Vocabulary"], Mask]) -> Mask:
+        """For each code, whether it passes a test by a regular expression."""
+        if self.is_matched_whole:
+            return test(self)
+        return self._whole_or_member(test)
+
+    def _whole_or_member(self, test: Callable[["Vocabulary"], Mask]) -> Mask:
         """For each code, whether the value or one of its members passes the test."""
         passes = test(self)
         if self.sets:
@@ -111,7 +120,7 @@ class Vocabulary:
     def accepting(self, exact: frozenset[str], families: frozenset[str] = frozenset()) -> Mask:
         """For each code, whether it has one of the values, or a family's value or a subtype."""
         wanted = exact | families
-        prefixes = tuple(f"{family}:" for family in families)
+        prefixes = tuple(family + mark for family in families for mark in SUBTYPE_MARKS)
 
         def test(vocabulary: Vocabulary) -> Mask:
             sought: Iterable[str] = wanted
@@ -123,7 +132,7 @@ class Vocabulary:
                 passes |= np.array([value.startswith(prefixes) for value in vocabulary.values])
             return passes
 
-        return self.satisfying(test)
+        return self._whole_or_member(test)
 
     def matching(self, pattern: str) -> Mask:
         """For each code, whether the regular expression is found in its whole text."""

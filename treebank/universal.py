@@ -23,3 +23,7 @@ FEATURES = frozenset(
     )
 )
 RELATIONS = CONTENT | FUNCTIONAL | {"punct", "ref"}
+# UD puts a colon before a subtype. Surface-syntactic UD also has `comp:aux@pass` and `mod/m`.
+SUBTYPE_MARKS = (":", "@", "/")
+# The values of these MISC keys are lists with commas. In others, as in `Gloss=,`, a comma is text.
+MISC_LISTS = frozenset(("Bridge", "Cxn", "CxnElt", "Split", "SplitAnte"))
