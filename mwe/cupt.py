@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.mwe.entries import NO_CATEGORY
 from arcwise.mwe.occurrences import Occurrences
-from arcwise.treebank.arrays import Ints, Mask, marked, run_starts, where
+from arcwise.treebank.arrays import Ints, Mask, marked, run_starts, stable_order, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.formats import BOM, CUPT
@@ -46,47 +47,62 @@ def read_annotation(shard: Shard) -> Annotation:
         cause = "there is no PARSEME:MWE column; expressions are read from .cupt files"
         raise ReadError(shard.pieces[0].file, None, cause)
     graph = shard.graph
-    lines = shard.structure.node_line[: graph.word_count].astype(np.intp)
+    words, lines = _words_and_their_lines(shard)
     column = Column.of_spans(shard.lines.field(MWE_COLUMN, lines))
-    members, categories = _read_codes(shard, column)
+    is_coded = (column.codes != 0) & ~column.equal_to(_NO_EXPRESSION)
+    coded = where(is_coded)
+    coded = coded.take(stable_order(words.take(coded)))
+    members, categories = _read_codes(shard, words[coded], lines[coded], column.take(coded))
     occurrences = Occurrences(
         label=np.arange(len(members)),
         sizes=np.fromiter(map(len, members), np.intp),
         words=np.fromiter(chain.from_iterable(members), np.intp),
     )
-    is_annotated = marked(graph.sentence.take(where(column.codes != 0)), graph.sentence_count)
+    # Some files have `*` on a multiword token even where its words are not annotated.
+    is_word_line = lines == graph.position.take(words)
+    annotated_words = words[is_coded | (is_word_line & (column.codes != 0))]
+    is_annotated = marked(graph.sentence.take(annotated_words), graph.sentence_count)
     return Annotation(occurrences, categories, is_annotated)
 
 
-def _read_codes(shard: Shard, column: Column) -> tuple[list[list[int]], list[str]]:
-    """The words of each expression, and its category."""
+def _words_and_their_lines(shard: Shard) -> tuple[Ints, Ints]:
+    """Pairs of a word and a line whose codes apply to it: its own, and its multiword token's.
 
-    def error(word: int, cause: str) -> ReadError:
-        return shard.origins.error_at(int(shard.structure.node_line[word]), cause)
+    PARSEME's evaluation script, too, gives a token's codes to each of its words.
+    """
+    graph = shard.graph
+    own = graph.rows[: graph.word_count]
+    in_tokens = where(shard.attributes.flag("multiword"))
+    token_lines = shard.structure.range_line.take(graph.token.take(in_tokens))
+    lines = np.append(graph.position.take(own), token_lines)
+    return np.append(own, in_tokens), lines.astype(np.intp)
 
-    coded = where((column.codes != 0) & ~column.equal_to(_NO_EXPRESSION))
-    sentences = shard.graph.sentence[coded].tolist()
-    cells = column.take(coded).texts()
+
+def _read_codes(
+    shard: Shard, words: Ints, lines: Ints, cells: Column
+) -> tuple[list[list[int]], list[str]]:
+    """The words of each expression, and its category, from the cells of ascending words."""
+    sentences = shard.graph.sentence.take(words).tolist()
     members: dict[_ExpressionKey, list[int]] = {}
     categories: dict[_ExpressionKey, str] = {}
-    for word, sentence, cell in zip(coded.tolist(), sentences, cells, strict=True):
+    rows = zip(words.tolist(), sentences, lines.tolist(), cells.texts(), strict=True)
+    for word, sentence, line, cell in rows:
         for text in cell.split(";"):
             code = _CODE.fullmatch(text.strip())
             if not code:
-                raise error(word, f"PARSEME:MWE is {cell!r}; expected *, _ or codes like 1:VID;2")
+                cause = f"PARSEME:MWE is {cell!r}; expected *, _ or codes like 1:VID;2"
+                raise shard.origins.error_at(line, cause)
             number = int(code["number"])
-            words = members.setdefault((sentence, number), [])
-            # A cell may give one number twice.
-            if not words or words[-1] != word:
-                words.append(word)
+            expression = members.setdefault((sentence, number), [])
+            # A word may be given one number twice.
+            if not expression or expression[-1] != word:
+                expression.append(word)
             if category := code["category"]:
                 earlier = categories.setdefault((sentence, number), category)
                 if earlier != category:
-                    raise error(word, f"expression {number} is both {earlier} and {category}")
-    for (sentence, number), words in members.items():
-        if (sentence, number) not in categories:
-            raise error(words[0], f"expression {number} has no category, as in {number}:VID")
-    return list(members.values()), [categories[key] for key in members]
+                    cause = f"expression {number} is both {earlier} and {category}"
+                    raise shard.origins.error_at(line, cause)
+    return list(members.values()), [categories.get(key, NO_CATEGORY) for key in members]
 
 
 def annotated(shard: Shard, found: Occurrences, categories: Column) -> list[Piece]:

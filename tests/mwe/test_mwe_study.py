@@ -124,7 +124,6 @@ def test_the_score_command(cli, tmp_path, small_shards):
     ("sentences", "message"),
     [
         ([clause("a", "b", "1:VID * x")], "system.cupt:3: PARSEME:MWE is 'x'"),
-        ([clause("a", "b", "* 1 1")], "system.cupt:2: expression 1 has no category"),
         ([clause("a", "b", "1:VID * 1:IAV")], "system.cupt:3: expression 1 is both VID and IAV"),
         ([clause("a", "c", "* * *")], "gold.cupt:3 has 'b' as word 3, but system.cupt:3 has 'c'"),
         ([clause("a", "b", "* * *")] * 2, "nothing follows gold.cupt:3, but system.cupt:5 has"),

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints, offsets, owners
+from arcwise.treebank.arrays import Ints, marked, offsets, owners
+from arcwise.treebank.formats import CUPT
 from arcwise.treebank.reading.ids import Kind
 from arcwise.treebank.reading.tokens import Deps
 from arcwise.treebank.shard import Shard
@@ -15,6 +16,7 @@ COMMENTS = "comments"
 RANGES = "ranges"
 EMPTY_NODES = "empty-nodes"
 LINE_KINDS = (COMMENTS, RANGES, EMPTY_NODES)
+_MWE_COLUMN = CUPT[-1]
 
 
 class Target(NamedTuple):
@@ -119,11 +121,11 @@ def _written(shard: Shard, target: Target, tokens: Ints, comments: Ints) -> byte
 def _fillers(shard: Shard) -> Spans:
     """The cells that the source may lack, in a buffer that starts with the shard's own.
 
-    Row 0 is `_`, and row n is the number n.
+    Row 0 is `_`, row n is the number n, and the last row is `*`.
     """
     longest = int(shard.graph.sentence_lengths.max(initial=0))
     numbers = "".join(f"{number}\n" for number in range(1, longest + 1))
-    fillers = Spans.of_lines(f"_\n{numbers}".encode())
+    fillers = Spans.of_lines(f"_\n{numbers}*\n".encode())
     shift = len(shard.buffer)
     buffer = np.append(shard.buffer, fillers.buffer)
     return Spans(buffer, fillers.start + shift, fillers.end + shift)
@@ -132,9 +134,29 @@ def _fillers(shard: Shard) -> Spans:
 def _cells(shard: Shard, target: Target, column: str, tokens: Ints, fillers: Spans) -> Spans:
     """What to write in one column of these token lines."""
     if column in shard.columns and column not in target.drop:
-        return shard.lines.field(column, tokens).stripped()
+        cells = shard.lines.field(column, tokens).stripped()
+        if column == _MWE_COLUMN:
+            return _starred(shard, tokens, cells, fillers)
+        return cells
     if column == "id":
         lengths = shard.graph.sentence_lengths
         first_words = offsets(lengths).take(owners(lengths))
         return fillers.take(np.arange(len(tokens)) - first_words + 1)
     return fillers.take(np.zeros(len(tokens), np.intp))
+
+
+def _starred(shard: Shard, tokens: Ints, cells: Spans, fillers: Spans) -> Spans:
+    """PARSEME:MWE with `*` for `_` on the ranges and empty nodes of annotated sentences.
+
+    PARSEME's tools want `*` there, but in a sentence that is not annotated `_` on every line.
+    """
+    graph = shard.graph
+    is_blank = cells.equals(b"_")
+    sentence = np.searchsorted(shard.origins.first_lines, tokens, side="right") - 1
+    # The words come first among the tokens.
+    is_word = np.arange(len(tokens)) < graph.word_count
+    is_annotated = marked(sentence[is_word & ~is_blank], graph.sentence_count)
+    needs_star = is_blank & ~is_word & is_annotated.take(sentence)
+    start = np.where(needs_star, fillers.start[-1], cells.start)
+    end = np.where(needs_star, fillers.end[-1], cells.end)
+    return Spans(fillers.buffer, start, end)
