@@ -1,6 +1,5 @@
 """Text to parse trees, with syntax errors that name the likely slip."""
 
-import io
 import os
 import re
 import sys
@@ -12,6 +11,7 @@ import platformdirs
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
+from arcwise.logic.language.parser_tables import parser_from, tables_of
 from arcwise.treebank import limits
 from arcwise.treebank.running.cache import Cache
 from arcwise.treebank.spelling import nearest
@@ -72,13 +72,12 @@ def parser() -> Lark:
     with open(os.path.join(_FOLDER, "grammar.lark"), encoding="utf-8") as file:
         grammar = file.read()
     store = Cache(platformdirs.user_cache_dir("arcwise-grammar"), megabytes=8)
-    key = f"{lark.__version__} {sys.version} {_STARTS} {grammar}"
-    if tables := store.get(key):
-        return Lark.load(io.BytesIO(tables))
+    key = f"JSON {lark.__version__} {sys.version} {_STARTS} {grammar}"
+    tables = store.get(key)
+    if tables and (loaded := parser_from(bytes(tables))):
+        return loaded
     built = Lark(grammar, parser="lalr", start=_STARTS, propagate_positions=True)
-    saved = io.BytesIO()
-    built.save(saved)
-    store.put(key, saved.getvalue())
+    store.put(key, tables_of(built))
     return built
 
 

@@ -2,6 +2,8 @@
 
 Entries are named by a hash of the content they were made from, so none can be stale, and carry a
 checksum, so damage shows. Each is written under another name and then renamed.
+
+The folder may be shared, so an entry holds only data, and never a pickle.
 """
 
 import os
@@ -60,11 +62,12 @@ class Cache:
 
     def put(self, key: str, data: bytes) -> None:
         """Stores the data, if it fits and the folder can be written."""
-        draft = self._path(f"{key}.{os.getpid()}.{threading.get_ident()}")
+        # Others may write to the folder, and a link of theirs must not lead the draft elsewhere.
+        draft = self._path(os.urandom(16).hex())
         with suppress(OSError):
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             if self._make_room(_CHECKSUM_BYTES + len(data)):
-                with open(draft, "wb", opener=_open_private) as stream:
+                with open(draft, "xb", opener=_open_private) as stream:
                     stream.writelines([_checksum(key, data), data])
                 os.replace(draft, self._path(key))
 
