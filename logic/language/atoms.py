@@ -22,6 +22,7 @@ _UD_LABELS = {"upos": TAGS, "deprel": RELATIONS}
 _FAMILY_SUFFIX = ":*"
 # This finds the parts between an attribute's dots, where a quoted part may hold dots itself.
 _PART = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^.]+""")
+_ESCAPE = re.compile(r"""\\(["'\\])""")
 
 
 def _is_quoted(text: str) -> bool:
@@ -31,8 +32,20 @@ def _is_quoted(text: str) -> bool:
 def unquoted(text: str) -> str:
     """The value that a bare word or a quoted string stands for, in NFC."""
     if _is_quoted(text):
-        text = re.sub(r"""\\(["'\\])""", r"\1", text[1:-1])
+        text = _ESCAPE.sub(r"\1", text[1:-1])
     return nfc(text)
+
+
+def string_content(token: Token) -> tuple[str, list[int]]:
+    """What a quoted string stands for, before NFC, and where each character of that is written.
+
+    The last place is that of the closing quote.
+    """
+    start, end = span(token)
+    body = token[1:-1]
+    escaped = {start + 1 + found.start(1) for found in _ESCAPE.finditer(body)}
+    places = [place for place in range(start + 1, end) if place not in escaped]
+    return _ESCAPE.sub(r"\1", body), places
 
 
 def inline_flags(regex: s.Regex) -> str:

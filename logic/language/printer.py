@@ -2,9 +2,12 @@
 
 import re
 
+import numpy as np
+
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.keywords import FACTS, STEPS
 from arcwise.logic.language.recursion import recursive
+from arcwise.treebank.attributes import NUMBERS
 
 # These say how tightly the operators of formulas bind, from the loosest.
 _IFF_STRENGTH = 0
@@ -29,6 +32,9 @@ _INFIXES: dict[type, tuple[str, int]] = {
 _WORDS: dict[s.Node, str] = {
     meaning: word for word, meaning in reversed([*FACTS.items(), *STEPS.items()])
 }
+# A key needs no quotes if it is words with dots between, of which a feature may have a layer.
+_BARE_PART = r"(?:[A-Z]\w*\[\w+\]|\w+)"
+_BARE_KEY = re.compile(rf"{_BARE_PART}(?:\.{_BARE_PART})*")
 
 
 def literal(value: str) -> str:
@@ -137,29 +143,39 @@ def _comparison(node: s.Node) -> str:
             owner = "" if right.name or right.hops else "self."
             return f"{printed(left)} {sign} {owner}{printed(right)}"
         case s.Compare(left, operator, right):
-            return f"{printed(left)} {operator} {printed(right)}"
+            return f"{printed(left)} {operator} {_right_side(operator, right)}"
     raise AssertionError(node)
+
+
+def _right_side(operator: str, term: s.Term) -> str:
+    """Just after `=` or `!=`, a layered feature can be read only if it has a dot before it."""
+    text = printed(term)
+    if operator in ("=", "!=") and re.match(r"\w+\[", text):
+        return f"self.{text}"
+    return text
 
 
 def _one_of(attribute: s.Attribute, wanted: s.Values) -> str:
     if wanted.file:
-        return f'{printed(attribute)} in file("{wanted.file}")'
-    values = _values(wanted)
+        return f"{printed(attribute)} in file({quoted(wanted.file)})"
+    values = _values(wanted, attribute.key)
     if len(values) > 1:
         return f"{printed(attribute)} in {{{', '.join(values)}}}"
     return f"{printed(attribute)}={values[0]}"
 
 
 def _none_of(attribute: s.Attribute, wanted: s.Values) -> str:
-    values = _values(wanted)
+    values = _values(wanted, attribute.key)
     if len(values) > 1:  # Only a feature's set, such as "Acc,Dat", gives `!=` several values.
         members = ",".join(sorted(wanted.exact))
         return f"{printed(attribute)}!={literal(members)}"
     return f"{printed(attribute)}!={values[0]}"
 
 
-def _values(values: s.Values) -> list[str]:
-    exact = [literal(value) for value in sorted(values.exact)]
+def _values(values: s.Values, key: str) -> list[str]:
+    # Without quotes, the value of `id` or its like would be compared as a number.
+    spelt = quoted if key in NUMBERS else literal
+    exact = [spelt(value) for value in sorted(values.exact)]
     families = [f"{family}:*" for family in sorted(values.families)]
     return exact + families
 
@@ -171,13 +187,21 @@ def _step(path: s.Path) -> str:
             return f"?({printed(condition)})"
         case s.Arc(enhanced, s.Values() as relations):
             prefix = "E:" if enhanced else ""
-            (relation,) = _values(relations)
-            if prefix + relation in STEPS:  # Quotes tell a relation from the step of that name.
-                return f'{prefix}"{relation}"'
+            (relation,) = _values(relations, "deprel")
+            if relation in relations.exact and not _can_be_bare(prefix, relation):
+                return prefix + quoted(relation)
             return prefix + relation
         case s.Repeat(inner, least, most):
             return printed(inner, PREFIX_STRENGTH) + _bounds(least, most)
     raise AssertionError(path)
+
+
+def _can_be_bare(prefix: str, relation: str) -> bool:
+    """Whether the relation, without quotes, would be read as itself after the prefix."""
+    spelling = prefix + relation
+    is_keyword = spelling in STEPS or (spelling in FACTS and spelling != "root")
+    looks_enhanced = not prefix and relation.startswith("E:")
+    return not (is_keyword or looks_enhanced or "'" in relation)
 
 
 def _bounds(least: int, most: int | None) -> str:
@@ -197,7 +221,8 @@ def _term(term: s.Term) -> str:
         case s.Attribute(key, name, hops):
             return ".".join([name, *hops, _key(key)])
         case s.Number(value):
-            return f"{value:.15g}"
+            # The grammar has no exponents.
+            return np.format_float_positional(value, trim="-")
         case s.Count(path, s.TRUE):
             return f"count({printed(path)})"
         case s.Count(path, body):
@@ -209,7 +234,13 @@ def _term(term: s.Term) -> str:
 
 
 def _key(key: str) -> str:
+    token = "token." if key.startswith("token.") else ""
+    group, dot, name = key.removeprefix(token).partition(".")
+    if not dot:
+        return key
+    if not _BARE_KEY.fullmatch(name):
+        return f"{token}{group}.{quoted(name)}"
     # A capital letter is enough to mark a feature: `Case` is `feats.Case`.
-    key = re.sub(r"(^|\.)feats\.(?=[A-Z])", r"\1", key)
-    # From the first part that has an unusual character, the rest goes in quotes.
-    return re.sub(r"(?<=\.)[^.]*[^\w.\[\]].*", lambda rest: f'"{rest[0]}"', key)
+    if group == "feats" and re.fullmatch(r"[A-Z][^.]*", name) and name not in FACTS:
+        return token + name
+    return key

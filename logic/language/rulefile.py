@@ -9,7 +9,7 @@ from lark import Token
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.actions import ActionBuilder
-from arcwise.logic.language.atoms import unquoted
+from arcwise.logic.language.atoms import string_content, unquoted
 from arcwise.logic.language.builder import FAILS, WOULD_FAIL, Builder, Key
 from arcwise.logic.language.errors import FormulaError, Mention, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
@@ -193,42 +193,45 @@ class RuleFile(ActionBuilder):
 
     def _message(self, token: Token, names: s.Names) -> Message:
         """A message, with a key in each pair of braces."""
-        text = unquoted(token)
-        quote, _ = span(token)
+        text, places = string_content(token)
         parts: list[str | Key] = []
         copied_to = 0
         for found in _PLACEHOLDER.finditer(text):
-            parts.append(text[copied_to : found.start()])
+            parts.append(nfc(text[copied_to : found.start()]))
             copied_to = found.end()
-            brace = quote + 1 + found.start()
+            brace = places[found.start()]
             if found[0] == "{":
                 raise self.text.error("this brace is never closed; write {{ for a brace", brace)
             if found[0] in ("{{", "}}"):
                 parts.append(found[0][0])
             else:
-                parts.append(self._placeholder(found[1], names, brace + 1))
-        return (*parts, text[copied_to:])
+                parts.append(self._placeholder(found[1], names, places[found.start(1) :]))
+        return (*parts, nfc(text[copied_to:]))
 
-    def _placeholder(self, written: str, names: s.Names, start: int) -> Key:
+    def _placeholder(self, written: str, names: s.Names, places: list[int]) -> Key:
         """The key in a pair of braces, which is parsed as a text of its own.
 
         Args:
             written: What stands between the braces.
             names: The names that the check binds.
-            start: Where that is in the rule file, so that errors can point there.
+            places: Where each of its characters is in the rule file, for errors to point at.
         """
         inner = Builder(Text(written), self.defined)
         try:
             trees: list[Any] = parse_tree(inner.text, "keys").children
             if len(trees) > 1:
                 raise inner.error("a pair of braces holds one key", trees[1])
-            key = Key(written, build_key(inner, trees[0], names))
+            key = Key(nfc(written), build_key(inner, trees[0], names))
         except FormulaError as error:
             cause = _IN_A_MESSAGE + error.cause
-            raise self.text.error(cause, start + error.start, start + error.end) from None
+            raise self.text.error(cause, places[error.start], places[error.end]) from None
         for column, mention in inner.extra_columns.items():
-            self.extra_columns[column] = Mention(
-                mention.name, self.text, start + mention.start, start + mention.end, _IN_A_MESSAGE
-            )
+            start = places[mention.start]
+            end = places[mention.end]
+            self.extra_columns[column] = Mention(mention.name, self.text, start, end, _IN_A_MESSAGE)
+        for label, token, known in inner.doubts:
+            start, end = span(token)
+            in_file = Token(token.type, token, start_pos=places[start], end_pos=places[end])
+            self.doubts.append((label, in_file, known))
         self.files += inner.files
         return key
