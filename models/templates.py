@@ -78,10 +78,18 @@ def _parse_function(name: str) -> FeatureFunction:
     starts_from_head = name.isupper()
     spelling = name.lower() if starts_from_head else name
     *steps, property_name = spelling.split(".")
-    has_known_steps = set(steps) <= _ONE_WORD_STEPS | _MULTI_WORD_STEPS
-    if property_name not in _PROPERTIES or not has_known_steps:
+    if starts_from_head:
+        # This step is a capital wherever it stands.
+        steps = [GRANDPARENT if step == GRANDPARENT.lower() else step for step in steps]
+    if property_name not in _PROPERTIES:
         hint = did_you_mean(property_name, _PROPERTIES)
+        if property_name.lower() in _PROPERTIES:
+            hint = "; to start from the head, write all of it in capitals"
         raise ValueError(f"unknown feature function {name}{hint}")
+    known_steps = _ONE_WORD_STEPS | _MULTI_WORD_STEPS
+    if not known_steps.issuperset(steps):
+        listed = ", ".join(sorted(known_steps))
+        raise ValueError(f"unknown feature function {name}; the steps are {listed}")
     if starts_from_head:
         steps.insert(0, HEAD)
     if _MULTI_WORD_STEPS.intersection(steps[1:]):
