@@ -52,10 +52,11 @@ def sarif(report: Report) -> Iterator[str]:
             by_severity[finding.severity].append(finding)
     listed = (by_severity["error"] + by_severity["warning"])[:SARIF_RESULTS]
 
-    seen = Counter[str]()
+    seen = Counter[tuple[str, str]]()
     rules = [_sarif_rule(check) for check in report.checks.values()]
     run: dict[str, Any] = {
         "tool": {"driver": {"name": "arcwise", "rules": rules}},
+        "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(finding, seen) for finding in listed],
     }
     if report.counts.total() > SARIF_RESULTS:
@@ -77,11 +78,11 @@ def _sarif_rule(check: Check) -> dict[str, Any]:
     }
 
 
-def _sarif_result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
-    """`seen` counts the findings so far by their identity, so that twins can be told apart."""
+def _sarif_result(finding: Finding, seen: Counter[tuple[str, str]]) -> dict[str, Any]:
+    """`seen` counts each file's findings so far by identity, so that twins can be told apart."""
     identity = f"{finding.rule} {finding.fingerprint or finding.message} {finding.word}"
-    seen[identity] += 1
-    fingerprint = f"{xxhash.xxh3_64_hexdigest(identity.encode())}:{seen[identity]}"
+    seen[finding.file, identity] += 1
+    fingerprint = f"{xxhash.xxh3_64_hexdigest(identity.encode())}:{seen[finding.file, identity]}"
     span = finding.span
     region = {
         "startLine": span.line,
@@ -98,7 +99,8 @@ def _sarif_result(finding: Finding, seen: Counter[str]) -> dict[str, Any]:
         "level": finding.severity,
         "message": {"text": message},
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"arcwise/v1": fingerprint},
+        # GitHub reads only the first of these.
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint, "arcwise/v1": fingerprint},
     }
 
 

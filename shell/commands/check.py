@@ -1,6 +1,8 @@
 """`arcwise check`."""
 
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from arcwise.display.formats import REPORT_FORMATS, TEXT
 from arcwise.shell.arguments import (
@@ -17,6 +19,10 @@ from arcwise.shell.arguments import (
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.terminal import output_to, tell, tell_all
 from arcwise.treebank import defaults
+from arcwise.treebank.errors import ArcwiseError
+
+if TYPE_CHECKING:
+    from arcwise.project import Project
 
 # In these formats the summary ends the report. In the others it would spoil the data.
 _WITH_SUMMARY = (TEXT, "concise", "github")
@@ -32,6 +38,11 @@ def declare(parser: Parser) -> None:
     arcwise check treebank/ --update-baseline
     """
     add_paths(parser)
+    parser.add_argument(
+        "--changed",
+        action="store_true",
+        help="the paths are a commit's files: check those that are in a project's treebank",
+    )
     add_rules(parser, CHECKS_HELP)
     add_selection(parser)
     parser.add_argument("--strict", action="store_true", default=None, help="fail on warnings too")
@@ -58,11 +69,37 @@ def declare(parser: Parser) -> None:
 
 
 def run(options: Options) -> int:
+    if options.changed:
+        return _check_changed(options)
+    return _check(options, open_project(options, empty_input_is_none=True))
+
+
+def _check_changed(options: Options) -> int:
+    """Checks each file as a run on its whole project would, and gives the worst status."""
+    from arcwise.workflows.changed_files import by_project
+
+    projects = by_project(options.paths)
+    if not projects:
+        tell("none of these files is part of a treebank, so there is nothing to check")
+    if len(projects) > 1:
+        if options.output or chosen_format(options, REPORT_FORMATS) not in _WITH_SUMMARY:
+            raise ArcwiseError("files of several projects need a report each; take them separately")
+        # The first project's work starts threads, which a later fork would lose.
+        options.may_fork = False
+    status = 0
+    for settings, files in projects.items():
+        # Each of a project's paths must hold a sentence, but a file in one of its folders need not.
+        paths = tuple(file for file in files if file in settings.paths)
+        project = replace(open_project(options, files), settings=settings, paths=paths)
+        status = max(status, _check(options, project))
+    return status
+
+
+def _check(options: Options, project: "Project") -> int:
     from arcwise.check.renderers import render
     from arcwise.workflows import check
 
     format = chosen_format(options, REPORT_FORMATS)
-    project = open_project(options, empty_input_is_none=True)
     run_checks = partial(
         check,
         project,
