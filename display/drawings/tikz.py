@@ -1,5 +1,6 @@
 """A sentence for LaTeX's tikz-dependency package."""
 
+import re
 from collections.abc import Iterator
 
 from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture
@@ -21,10 +22,26 @@ _ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
         "[": "{[}",
         "]": "{]}",
+        # Of LaTeX's default fonts, only the typewriter one has a straight double quote.
+        '"': r"\texttt{\char34}",
+        # None of them has these, which a document need not have loaded the encoding T1 for.
+        "«": r"\UseTextSymbol{T1}{\guillemotleft}",
+        "»": r"\UseTextSymbol{T1}{\guillemotright}",
+        "\u2039": r"\UseTextSymbol{T1}{\guilsinglleft}",
+        "\u203a": r"\UseTextSymbol{T1}{\guilsinglright}",
+        "\u201e": r"\UseTextSymbol{T1}{\quotedblbase}",
+        "\u201a": r"\UseTextSymbol{T1}{\quotesinglbase}",
+        # pdfLaTeX knows neither the thin spaces nor the minus sign, which numbers may have.
+        "\u2009": r"\,",
+        "\u202f": r"\,",
+        "\u2212": r"\ensuremath{-}",
     }
+)
+# TeX would make one sign of each of these pairs: a dash, a double quote, or an inverted ! or ?.
+_FIRST_OF_LIGATURE = re.compile(
+    r"[-\u2013](?=-)|[!?`\u2018](?=[`\u2018])|['\u2019](?=['\u2019])|,(?=,)"
 )
 
 
@@ -40,7 +57,7 @@ def tikz_lines(picture: Picture) -> Iterator[str]:
     yield r"\begin{dependency}"
     yield r"  \begin{deptext}[column sep=1em]"
     yield _row([_form(node) for node in nodes])
-    yield _row([node.upos.translate(_ESCAPES) for node in nodes])
+    yield _row([_escaped(node.upos) for node in nodes])
     yield r"  \end{deptext}"
     for arc in picture.arcs:
         yield _edge(arc, columns)
@@ -49,8 +66,14 @@ def tikz_lines(picture: Picture) -> Iterator[str]:
     yield r"\end{dependency}"
 
 
+def _escaped(text: str) -> str:
+    """What LaTeX prints as this text."""
+    # Empty braces would not keep LuaLaTeX from joining a pair, but a kern does.
+    return _FIRST_OF_LIGATURE.sub(r"\g<0>\\kern0pt", text.translate(_ESCAPES))
+
+
 def _form(node: DrawnWord) -> str:
-    form = node.form.translate(_ESCAPES)
+    form = _escaped(node.form)
     return form if node.mark is None else r"\textbf" + _braced(form)
 
 
@@ -60,7 +83,7 @@ def _row(cells: list[str]) -> str:
 
 def _edge(arc: DrawnArc, columns: list[int], options: str = "") -> str:
     dependent = _braced(columns[arc.dependent])
-    label = _braced(arc.label.translate(_ESCAPES))
+    label = _braced(_escaped(arc.label))
     if arc.head == ROOT_HEAD:
         return rf"  \deproot{options}{dependent}{label}"
     head = _braced(columns[arc.head])
