@@ -56,7 +56,9 @@ def test_all_punctuation_compiles(compiled):
 
 def test_each_character_is_printed_by_itself(compiled):
     forms = ['"', '"a"', "<<", ">>", "#%&", "[1]", *LIGATURES]
-    pages = output_of("pdftotext", "-enc", "UTF-8", compiled(forms), "-").stdout.split("\f")
+    # Without -layout, a hyphen at the end of a line would be dropped.
+    text = output_of("pdftotext", "-layout", "-enc", "UTF-8", compiled(forms), "-").stdout
+    pages = text.split("\f")
     for form, page in zip(forms, pages[:-1], strict=True):
         printed = "".join(page.split())
         # The form stands four times, beside `w` and `X`.
