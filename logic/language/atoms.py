@@ -12,7 +12,7 @@ from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS, RESERVED
 from arcwise.logic.language.parser import Parsed, span
 from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU, attribute_name
-from arcwise.treebank.reading.text_files import read_text
+from arcwise.treebank.reading.tables import read_word_list
 from arcwise.treebank.spelling import did_you_mean, nearest
 from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
 
@@ -22,6 +22,7 @@ _UD_LABELS = {"upos": TAGS, "deprel": RELATIONS}
 _FAMILY_SUFFIX = ":*"
 # This finds the parts between an attribute's dots, where a quoted part may hold dots itself.
 _PART = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^.]+""")
+_ESCAPE = re.compile(r"""\\(["'\\])""")
 
 
 def _is_quoted(text: str) -> bool:
@@ -31,8 +32,20 @@ def _is_quoted(text: str) -> bool:
 def unquoted(text: str) -> str:
     """The value that a bare word or a quoted string stands for, in NFC."""
     if _is_quoted(text):
-        text = re.sub(r"""\\(["'\\])""", r"\1", text[1:-1])
+        text = _ESCAPE.sub(r"\1", text[1:-1])
     return nfc(text)
+
+
+def string_content(token: Token) -> tuple[str, list[int]]:
+    """What a quoted string stands for, before NFC, and where each character of that is written.
+
+    The last place is that of the closing quote.
+    """
+    start, end = span(token)
+    body = token[1:-1]
+    escaped = {start + 1 + found.start(1) for found in _ESCAPE.finditer(body)}
+    places = [place for place in range(start + 1, end) if place not in escaped]
+    return _ESCAPE.sub(r"\1", body), places
 
 
 def inline_flags(regex: s.Regex) -> str:
@@ -220,8 +233,7 @@ class Atoms:
     def word_list(self, token: Token) -> s.Values:
         """The values in a file, one on each line."""
         path = self.existing_file(token)
-        lines = (line.strip() for line in nfc(read_text(path)).split("\n"))
-        return s.Values(frozenset(filter(None, lines)), file=path)
+        return s.Values(read_word_list(path), file=path)
 
 
 def _unescaped_slash(escape: re.Match[str]) -> str:
