@@ -10,6 +10,7 @@ from arcwise.repair.rows import Change, Layout, PassedOver, Refused, Row
 from arcwise.repair.soundness import require_sound_tree
 from arcwise.repair.tokenisation import Tokenisation
 from arcwise.treebank.column import ABSENT
+from arcwise.treebank.formats import bare_sent_id
 
 Operands = TypeVar("Operands")
 
@@ -299,7 +300,7 @@ class Draft:
         places = self._comment_places(key)
         if not places:
             return None
-        return self.comments[places[0]].partition("=")[2].strip()
+        return _key_and_value(self.comments[places[0]])[1]
 
     def set_comment(self, key: str, value: str) -> None:
         """The comment takes the place of all with its key. An empty value removes them."""
@@ -307,7 +308,8 @@ class Draft:
         places = self._comment_places(key)
         old = self.comment(key) or ""
         wanted_count = 1 if value else 0
-        if len(places) == wanted_count and fields.same(old, value):
+        is_well_formed = all("=" in self.comments[place] for place in places)
+        if len(places) == wanted_count and is_well_formed and fields.same(old, value):
             return
         self.changes.append(Change("", key, old, value))
         # A new list, since a rollback puts the old one back.
@@ -318,8 +320,16 @@ class Draft:
         self.comments = comments
 
     def _comment_places(self, key: str) -> list[int]:
-        keys = (line.rstrip("\r")[1:].partition("=")[0].strip() for line in self.comments)
+        keys = (_key_and_value(line)[0] for line in self.comments)
         return [place for place, found in enumerate(keys) if fields.same(found, key)]
+
+
+def _key_and_value(comment: str) -> tuple[str, str]:
+    body = comment[1:].strip()
+    if sent_id := bare_sent_id(body):
+        return "sent_id", sent_id
+    key, _, value = body.partition("=")
+    return key.strip(), value.strip()
 
 
 @lru_cache(maxsize=1 << 14)

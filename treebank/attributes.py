@@ -12,7 +12,7 @@ import numpy as np
 
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import ABSENT, Column, Vocabulary
-from arcwise.treebank.formats import attribute_name
+from arcwise.treebank.formats import attribute_name, bare_sent_id
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
 from arcwise.treebank.items import Items
@@ -96,11 +96,19 @@ class Attributes:
         if not len(missing):
             return ids
         texts = np.array(ids.texts(), object)
-        source_ids = self.of_sentences("source_sent_id").take(missing)
-        numbers = self._shard.origins.sentence_numbers()[missing].astype(str)
-        source_texts = np.array(source_ids.texts(), object)
-        texts[missing] = np.where(source_ids.codes == 0, numbers, source_texts)
+        texts[missing] = self._shard.origins.sentence_numbers()[missing].astype(str)
+        for other_ids in (self.of_sentences("source_sent_id"), self._ids_without_equals_sign()):
+            found = missing[other_ids.codes.take(missing) != 0]
+            texts[found] = other_ids.take(found).texts()
         return Column.of_texts([*texts[:-1], None], _SEPARATORS["sent"])
+
+    def _ids_without_equals_sign(self) -> Column:
+        comments = self.items("sent")
+        # With no `=` in it, all of a comment counts as its key.
+        ids = Column.of_texts([bare_sent_id(key) for key in comments.keys.vocabulary.values])
+        ids = ids.take(comments.keys.codes)
+        rows = where(ids.codes != 0)
+        return ids.take(rows).placed(comments.owner.take(rows), self.graph.sentence_count + 1)
 
     def _read_items(self, group: str) -> Items:
         if group == "sent":

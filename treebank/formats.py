@@ -33,6 +33,7 @@ _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _ARCHIVE_SIGNATURES = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\3\4")
 # The comment by which an example says what it shows of a rule.
 EXAMPLE_CLAIM = re.compile(r"^#\s*(fails|passes|changes|keeps)\s*=(.*)$", re.MULTILINE)
+_BARE_SENT_ID = re.compile(r"sent_id(?:\s*:\s*|\s+)([^\s=]+)")
 _DECLARATION = re.compile(rb"#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
 
 
@@ -67,6 +68,12 @@ def declaration(columns: tuple[str, ...], file: str = "") -> bytes:
 
 def columns_line(columns: tuple[str, ...]) -> bytes:
     return f"# global.columns = {' '.join(columns).upper()}\n".encode()
+
+
+def bare_sent_id(comment: str) -> str | None:
+    """The id in `sent_id dev-s7`, as version 1 of UD wrote it, or in `sent_id: dev-s7`."""
+    found = _BARE_SENT_ID.fullmatch(comment)
+    return found[1] if found else None
 
 
 def attribute_name(column: str) -> str:

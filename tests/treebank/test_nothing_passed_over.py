@@ -49,6 +49,21 @@ def test_skipping_everything_is_a_failure(cli, command):
     assert "skipped 2 malformed sentences, and no other is left" in err
 
 
+@pytest.mark.parametrize(
+    "comment", ["# sent_id dev-s7", "#sent_id: dev-s7\r", "# sent_id\tdev-s7 "]
+)
+def test_an_id_needs_no_equals_sign(cli, comment):
+    text = SENTENCE + comment.encode() + b"\n" + SENTENCE
+    out = cli("query", "VERB", "--format", "csv", stdin=text).out
+    assert [row.split(",")[2] for row in out.splitlines()] == ["sent_id", "1", "dev-s7"]
+    # The validator does not take it for one, so neither does a check.
+    assert cli("check", "--format", "concise", stdin=text).out.count("missing-sent-id") == 2
+
+    Path("k.rules").write_text('repair r "r" when sent.id="dev-s7" do set sent.id = sent.id')
+    mended = cli("repair", "--rules", "k.rules", stdin=text).out
+    assert [line for line in mended.splitlines() if "sent_id" in line] == ["# sent_id = dev-s7"]
+
+
 class TestScripts:
     @pytest.fixture
     def script(self, cli):

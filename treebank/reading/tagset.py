@@ -14,6 +14,9 @@ def read_tagset(path: str, name: str = "") -> Tagset:
     """Reads a tag table. `name` is what messages call it, if not its path."""
     meanings: dict[str, Meaning] = {}
     for tag, *cells in read_table(path):
+        # A comment may start with a tab too.
+        if tag == "#" and cells[0] not in (*TAGS, ABSENT):
+            continue
         meaning = _meaning(path, tag, cells)
         if meanings.setdefault(tag, meaning) != meaning:
             raise ReadError(path, None, f"the tag {tag} has two rows that disagree")
