@@ -4,13 +4,16 @@ A task can be lost and run again, so none may wait for another. Each shard is th
 to learn how far it moves the line numbers, and then for the work.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.origin import Origin
-from arcwise.treebank.running.cancellation import Cancellation
+from arcwise.treebank.running.cancellation import Cancellation, raise_if_cancelled
 from arcwise.treebank.running.parallel import in_order
 from arcwise.treebank.running.workers import Executor, ReadShard
 from arcwise.treebank.shard import Shard
@@ -18,7 +21,10 @@ from arcwise.treebank.shard import Shard
 Value = TypeVar("Value")
 
 _CONNECT_SECONDS = 10
-_WORKER_SECONDS = 30
+_FIRST_WORKER_SECONDS = 30
+# This is long enough for Dask to restart a worker that has died.
+_NEW_WORKER_SECONDS = 5
+_POLL_SECONDS = 0.5
 # Stands for the section that is open where a shard begins. No id has a line feed.
 _INHERITED = "\n"
 
@@ -45,15 +51,48 @@ class Cluster(Executor):
     ) -> Iterator[Value]:
         try:
             with self._connect() as client:
-                client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-                jobs = self._most_jobs or sum(client.nthreads().values())
-                measured = in_order(client.get_executor(pure=False), jobs, _measure, readers)
-                task = partial(_read_and_work, work)
-                yield from in_order(client.get_executor(pure=False), jobs, task, _placed(measured))
+                yield from self._map(client, work, readers, stop)
         except ArcwiseError:
             raise
         except Exception as error:
             raise ArcwiseError(f"the cluster at {self._address} failed: {error}") from error
+
+    def _map(
+        self,
+        client: Any,
+        work: Callable[[Shard], Value],
+        readers: Iterable[ReadShard],
+        stop: Cancellation,
+    ) -> Iterator[Value]:
+        def wait_for(future: futures.Future[Any]) -> Any:
+            # Dask keeps a task for ever, in the hope that a worker will come.
+            while not futures.wait([future], _POLL_SECONDS).done:
+                self._wait_for_worker(client, _NEW_WORKER_SECONDS, stop)
+            return future.result()
+
+        threads = self._wait_for_worker(client, _FIRST_WORKER_SECONDS, stop)
+        jobs = self._most_jobs or threads
+        measured = in_order(client.get_executor(pure=False), jobs, _measure, readers, wait_for)
+        # Its tasks have to be cancelled while the client is still open.
+        with closing(measured):
+            task = partial(_read_and_work, work)
+            pool = client.get_executor(pure=False)
+            yield from in_order(pool, jobs, task, _placed(measured), wait_for)
+
+    def _wait_for_worker(self, client: Any, seconds: float, stop: Cancellation) -> int:
+        """Returns how many threads the workers have, as soon as there is one."""
+        deadline = time.monotonic() + seconds
+        while True:
+            raise_if_cancelled(stop)
+            threads: int = sum(client.nthreads().values())
+            if threads:
+                return threads
+            if time.monotonic() > deadline:
+                raise ArcwiseError(
+                    f"the cluster at {self._address} has had no worker for {seconds} seconds; "
+                    "start one, or see in their logs why they stopped"
+                )
+            time.sleep(_POLL_SECONDS)
 
     def _connect(self) -> Any:
         try:
@@ -76,11 +115,12 @@ def _measure(read: ReadShard) -> _Measured:
     return _Measured(read, end, is_relative=all(piece.offset for piece in shard.pieces))
 
 
-def _placed(measured: Iterable[_Measured]) -> Iterator[tuple[ReadShard, Origin | None]]:
-    """Each shard with the point at which the one before it ended."""
+def _placed(measured: Iterable[_Measured]) -> Iterator[ReadShard]:
+    """For each shard, a reader that starts it where the one before it ended."""
     start = None
     for read, end, is_relative in measured:
-        yield read, start
+        # A pair would not do, since Dask may take a tuple that starts with a function for a call.
+        yield partial(_read_from, start, read)
         if start and is_relative:
             end = Origin(
                 file=start.file,
@@ -96,8 +136,11 @@ def _placed(measured: Iterable[_Measured]) -> Iterator[tuple[ReadShard, Origin |
         start = end
 
 
-def _read_and_work(work: Callable[[Shard], Value], task: tuple[ReadShard, Origin | None]) -> Value:
-    read, start = task
+def _read_from(start: Origin | None, read: ReadShard) -> Shard:
     shard = read()
     shard.origins.follow(start)
-    return work(shard)
+    return shard
+
+
+def _read_and_work(work: Callable[[Shard], Value], read: ReadShard) -> Value:
+    return work(read())

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -41,18 +41,26 @@ def in_parallel(
     yield from in_order(ThreadPoolExecutor(jobs), jobs, function, everything)
 
 
+def _result(future: "futures.Future[Value]") -> Value:
+    return future.result()
+
+
 def in_order(
-    pool: "futures.Executor", jobs: int, function: Callable[[Item], Value], items: Iterable[Item]
-) -> Iterator[Value]:
+    pool: "futures.Executor",
+    jobs: int,
+    function: Callable[[Item], Value],
+    items: Iterable[Item],
+    wait_for: "Callable[[futures.Future[Value]], Value]" = _result,
+) -> Generator[Value, None, None]:
     """The function's value for each item. The pool is shut down afterwards."""
     pending: deque[futures.Future[Value]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > jobs + LOOK_AHEAD:
-                yield pending.popleft().result()
+                yield wait_for(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield wait_for(pending.popleft())
     finally:
         # Newest first: a task waits for the one before it, so none may start after that is dropped.
         for future in reversed(pending):
