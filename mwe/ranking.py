@@ -70,18 +70,22 @@ class WayCounts(NamedTuple):
 def tally_ways(hits: Hits, keys: list[Key]) -> WayCounts:
     """Counts every way in which the formula holds, and not only the nearest."""
     checker = Checker(hits.shard)
-    ways = checker.all_ways(hits.query.core, hits.nodes, frozenset(hits.query.names))
-    each = Hits(hits.query, hits.shard, hits.nodes.take(ways.point))
-    each.named = ways.names
-    columns = []
-    for key in keys:
-        column = each.column(key, checker)
-        # Words are written as a lexicon has them. The first value is absence, which stays.
-        columns.append(column.mapped([None, *map(escape_word, column.vocabulary.values[1:])]))
+    tuples = Counter[Group]()
+    for ways in checker.ways_in_batches(hits.query.core, hits.nodes, frozenset(hits.query.names)):
+        tuples.update(_tally_words(hits.with_ways(ways), keys, checker))
     applies = True
     if isinstance(hits.query, CheckQuery):
         applies = applies_in(hits.query.check, checker)
-    return WayCounts(tally(columns), applies)
+    return WayCounts(tuples, applies)
+
+
+def _tally_words(ways: Hits, keys: list[Key], checker: Checker) -> Counter[Group]:
+    columns = []
+    for key in keys:
+        column = ways.column(key, checker)
+        # Words are written as a lexicon has them. The first value is absence, which stays.
+        columns.append(column.mapped([None, *map(escape_word, column.vocabulary.values[1:])]))
+    return tally(columns)
 
 
 def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int) -> "pl.DataFrame":

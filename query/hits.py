@@ -8,7 +8,7 @@ import numpy as np
 
 from arcwise.logic.checker import terms
 from arcwise.logic.checker.model_checker import Checker
-from arcwise.logic.checker.tables import Points
+from arcwise.logic.checker.tables import Points, Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.builder import Definitions, Key, parse_formula, parse_keys
@@ -121,6 +121,12 @@ class Hits:
         if "named" in vars(self):
             part.named = {name: nodes[rows] for name, nodes in self.named.items()}
         return part
+
+    def with_ways(self, ways: Ways) -> "Hits":
+        """A match for each of these ways of the matches, with that way's named words."""
+        each = Hits(self.query, self.shard, self.nodes.take(ways.point))
+        each.named = ways.names
+        return each
 
     @lazy
     def named(self) -> dict[str, Ints]:

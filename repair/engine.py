@@ -4,9 +4,10 @@ Each round edits one match in every sentence that has one, and the next looks ag
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.rules import Repair
 from arcwise.query.hits import Hits, Query
-from arcwise.repair.actions import ActionList
+from arcwise.repair.actions import ActionList, Operands
 from arcwise.repair.editor import Editor, RepairError
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
@@ -28,6 +29,8 @@ from arcwise.treebank.shard import Shard
 
 # After this many rounds, one sentence runs to its end alone: if it never settles, that shows soon.
 _ROUNDS_BEFORE_PROBE = 6
+# Operands are Python objects, which take far more memory than the ways that they come from.
+_WAYS_AT_A_TIME = 100_000
 
 # Edits some sentences once, and returns those that have to be looked at again.
 _Round = Callable[[Ints], Ints]
@@ -187,26 +190,13 @@ class _Engine:
 
     def _edit(self, prepared: _Prepared, view: _View, hits: Hits, every_match: bool) -> list[int]:
         """Hands each sentence and its ways to the editor. Returns those that changed."""
-        checker = view.checker
         repair = prepared.repair
-        ways = _ways(checker, hits, repair)
-        if not len(ways):
-            return []
-        starts = where(run_starts(ways.sentence))
-        sentences = ways.sentence.take(starts)
-        match_ids = checker.graph.ids_of(ways.nodes)
-        attempts = list(zip(match_ids, operands(checker, ways, repair.actions), strict=False))
-
         edited = []
-        for number, text, (start, stop) in zip(
-            view.numbers.take(sentences).tolist(),
-            checker.shard.sentence_texts(sentences),
-            pairwise([*starts.tolist(), len(attempts)]),
-            strict=True,
-        ):
-            own = attempts[start:stop]
+        # A sentence's attempts may come in several parts.
+        for (number, text), parts in groupby(_attempts(view, hits, repair), itemgetter(0)):
+            attempts = chain.from_iterable(map(itemgetter(1), parts))
             if self._editor.edit(
-                number, text, repair.name, prepared.actions.apply, own, every_match
+                number, text, repair.name, prepared.actions.apply, attempts, every_match
             ):
                 edited.append(number)
         if edited:
@@ -214,14 +204,35 @@ class _Engine:
         return edited
 
 
-def _ways(checker: Checker, hits: Hits, repair: Repair) -> Hits:
+def _attempts(
+    view: _View, hits: Hits, repair: Repair
+) -> Iterator[tuple[tuple[int, str], list[tuple[str, Operands]]]]:
+    """A sentence's number and text, and for some of its ways the match's id and the operands."""
+    checker = view.checker
+    for ways in _ways(checker, hits, repair):
+        starts = where(run_starts(ways.sentence))
+        sentences = ways.sentence.take(starts)
+        match_ids = checker.graph.ids_of(ways.nodes)
+        attempts = list(zip(match_ids, operands(checker, ways, repair.actions), strict=False))
+        for number, text, (start, stop) in zip(
+            view.numbers.take(sentences).tolist(),
+            checker.shard.sentence_texts(sentences),
+            pairwise([*starts.tolist(), len(attempts)]),
+            strict=True,
+        ):
+            yield (number, text), attempts[start:stop]
+
+
+def _ways(checker: Checker, hits: Hits, repair: Repair) -> Iterator[Hits]:
     """A row for each way that the actions can tell apart, by match and then nearest first."""
     formula = hits.query.core
     used = s.NO_NAMES.union(*(action.free for action in repair.actions))
-    found = checker.all_ways(formula, hits.nodes, used.intersection(formula.binds))
-    if not run_starts(found.point).all():
-        preferences = nearness(checker, list(found.names.values()), hits.nodes.take(found.point))
-        found = found.take(np.lexsort([*reversed(preferences), found.point]))
-    ways = hits.take(found.point)
-    ways.named = found.names
-    return ways.take(~are_idle(checker, ways, repair.actions))
+    for found in checker.ways_in_batches(formula, hits.nodes, used.intersection(formula.binds)):
+        if not run_starts(found.point).all():
+            matches = hits.nodes.take(found.point)
+            preferences = nearness(checker, list(found.names.values()), matches)
+            found = found.take(np.lexsort([*reversed(preferences), found.point]))
+        ways = hits.with_ways(found)
+        ways = ways.take(~are_idle(checker, ways, repair.actions))
+        for start in range(0, len(ways), _WAYS_AT_A_TIME):
+            yield ways.take(slice(start, start + _WAYS_AT_A_TIME))

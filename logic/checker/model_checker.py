@@ -1,9 +1,8 @@
 """The model checker: the truth of a formula at every node of a shard, a column at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import reduce
-from math import ceil
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +11,15 @@ from arcwise.logic.checker.images import has_images, leads_into
 from arcwise.logic.checker.joins import join
 from arcwise.logic.checker.pairs import follow
 from arcwise.logic.checker.steps import Steps, having
-from arcwise.logic.checker.tables import MATCH, Pairs, Points, TooManyRows, Ways
+from arcwise.logic.checker.tables import (
+    MATCH,
+    Pairs,
+    Part,
+    Points,
+    TooManyRows,
+    Ways,
+    batch_by_batch,
+)
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.recursion import recursive
@@ -24,8 +31,6 @@ from arcwise.treebank.errors import LimitError
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.running.cancellation import raise_if_cancelled
 from arcwise.treebank.shard import Shard
-
-Part = TypeVar("Part")
 
 
 class Checker:
@@ -54,12 +59,8 @@ class Checker:
         if formula not in self._truths:
             self.spend(0)
             # A column is worked out once, whichever batch asks for it first.
-            batches = self._batches
-            self._batches = 1
-            try:
+            with self._as_one_of(1):
                 self._truths[formula] = self._column(formula)
-            finally:
-                self._batches = batches
         return self._truths[formula]
 
     def _column(self, formula: s.Formula) -> Mask:
@@ -220,15 +221,24 @@ class Checker:
         except TooManyRows as overflow:
             return Ways.stacked(self._in_batches(batch, points, overflow))
 
-    @recursive
     def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
         """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""
+        return Ways.stacked(list(self.ways_in_batches(formula, nodes, keep)))
+
+    def ways_in_batches(self, formula: s.Formula, nodes: Ints, keep: s.Names) -> Iterator[Ways]:
+        """`all_ways` in tables of bounded size, each of which has all the ways of some nodes."""
         shown = frozenset(formula.binds) - keep
+
+        def batch(rows: Ints) -> Ways:
+            here = nodes.take(rows)
+            with self._as_one_of(len(nodes) // max(len(rows), 1)):
+                ways = self.ways(formula, Points(here, {MATCH: here}), keep, shown)
+            return ways.via(rows).only(formula.binds)
+
         try:
-            ways = self.ways(formula, Points(nodes, {MATCH: nodes}), keep, shown)
+            yield from batch_by_batch(batch, np.arange(len(nodes)))
         except TooManyRows:
             raise _too_many() from None
-        return ways.only(formula.binds)
 
     def spend(self, rows: int) -> None:
         """Raises if a table of this many rows may not be built, or if the work is cancelled."""
@@ -242,16 +252,21 @@ class Checker:
         self, work: Callable[[Ints], Part], points: Points, overflow: TooManyRows
     ) -> list[Part]:
         """Calls `work` on the rows of the points, a few at a time."""
-        point_count = len(points.here)
-        if point_count < 2:
+        if len(points.here) < 2:
             raise _too_many() from None
-        # Points differ in the rows that they need, so a batch aims at half the limit.
-        count = min(point_count, 2 * ceil(overflow.rows / limits.TABLE_ROWS))
-        self._batches *= count
+        batches = overflow.batches(np.arange(len(points.here)))
+        with self._as_one_of(self._batches * len(batches)):
+            return [work(rows) for rows in batches]
+
+    @contextmanager
+    def _as_one_of(self, batches: int) -> Iterator[None]:
+        """Meanwhile, each table counts so many times towards the limit on all combinations."""
+        outer = self._batches
+        self._batches = batches
         try:
-            return [work(rows) for rows in np.array_split(np.arange(point_count), count)]
+            yield
         finally:
-            self._batches //= count
+            self._batches = outer
 
 
 def _too_many() -> LimitError:

@@ -1,11 +1,15 @@
 """Tables of words: where evaluation stands, and the ways in which a formula holds."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import ceil
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, run_starts, where
+
+Part = TypeVar("Part")
 
 # This column holds the word at which evaluation began. No user's name can equal it.
 MATCH = ""
@@ -143,3 +147,28 @@ class TooManyRows(Exception):
 
     def __init__(self, rows: int) -> None:
         self.rows = rows
+
+    def batches(self, points: Ints) -> list[Ints]:
+        """The points that needed the table, in batches that are likely to fit."""
+        # Points differ in the rows that they need, so a batch aims at half the limit.
+        count = min(len(points), 2 * ceil(self.rows / limits.TABLE_ROWS))
+        return np.array_split(points, count)
+
+
+def batch_by_batch(work: Callable[[Ints], Part], points: Ints) -> Iterator[Part]:
+    """The work's value for all the points at once, or if that does not fit, for a few at a time.
+
+    Raises:
+        TooManyRows: One point alone needs too large a table.
+    """
+    try:
+        part = work(points)
+    except TooManyRows as overflow:
+        if len(points) < 2:
+            raise
+        batches = overflow.batches(points)
+    else:
+        yield part
+        return
+    for batch in batches:
+        yield from batch_by_batch(work, batch)
