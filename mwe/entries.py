@@ -62,13 +62,22 @@ def _folded(text: str) -> str:
     return text.lower().replace("’", "'")
 
 
-def parse_entry(expression: str, category: str, flexibility: str, link: str) -> Entry:
-    """The entry that these cells give. Raises ValueError if they give none."""
+def parse_entry(
+    expression: str, category: str, flexibility: str, link: str, default: str = SEMI_FIXED
+) -> Entry:
+    """The entry that these cells give. Raises ValueError if they give none.
+
+    With no flexibility of its own it has the default one, unless it is too long for that.
+    """
     words = _parse_words(nfc(expression))
     if not words:
         raise ValueError("this row has no expression")
-    if flexibility not in FLEXIBILITIES:
-        flexibility = _parse_flexibility(flexibility)
+    if flexibility:
+        flexibility = parse_flexibility(flexibility)
+    elif default == FLEXIBLE and len(words) > MOST_FLEXIBLE_WORDS:
+        flexibility = SEMI_FIXED
+    else:
+        flexibility = default
     if category and not _CATEGORY.fullmatch(category):
         raise ValueError(f"the category {category!r} has a space, : or ;, which .cupt forbids")
     if flexibility != FLEXIBLE:
@@ -92,8 +101,10 @@ def _parse_words(expression: str) -> tuple[str, ...]:
     return tuple(word if is_slot(word) else _folded(word) for word in words)
 
 
-def _parse_flexibility(text: str) -> str:
+def parse_flexibility(text: str) -> str:
     """Takes any case, and spellings such as `semifixed` and `semi fixed`."""
+    if text in FLEXIBILITIES:
+        return text
     name = re.sub(r"semi\W*_?", "semi-", text.lower())
     if name not in FLEXIBILITIES:
         hint = did_you_mean(name, FLEXIBILITIES) or f"; use {', '.join(FLEXIBILITIES)}"

@@ -6,7 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Self
 
-from arcwise.mwe.entries import SEMI_FIXED, Entry, parse_entry
+from arcwise.display.text import counted
+from arcwise.mwe.entries import (
+    FLEXIBLE,
+    MOST_FLEXIBLE_WORDS,
+    SEMI_FIXED,
+    Entry,
+    parse_entry,
+    parse_flexibility,
+)
 from arcwise.mwe.sheet import Sheet, column_name, read_sheet, sheet_bytes
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.formats import format_suffix
@@ -41,8 +49,14 @@ class Lexicon:
     ) -> None:
         self.sheet = sheet
         self.file = file
-        self.entries = _entries(sheet, file, column, flexibility)
+        try:
+            default = parse_flexibility(flexibility)
+        except ValueError as error:
+            raise ReadError(file, None, str(error)) from None
+        self.entries = _entries(sheet, file, column, default)
         self.warnings = _warnings(sheet, file)
+        if default == FLEXIBLE:
+            self.warnings += _too_long_to_be_flexible(sheet, file, self.entries)
 
     @classmethod
     def read(
@@ -79,7 +93,7 @@ class Lexicon:
         if "\0" in text:
             raise ReadError(file, None, "not UTF-8 text; save it as tab-separated UTF-8")
         text = text.removeprefix("\ufeff")
-        if column:
+        if column_name(column):
             sheet = read_sheet(text, file, [column_name(column)])
             if sheet is None:
                 raise ArcwiseError(f"{file}: no column is called {column}")
@@ -148,7 +162,7 @@ def _entries(sheet: Sheet, file: str, column: str, default_flexibility: str) -> 
     entries = []
     for line, expression, category, flexibility, link in zip(sheet.lines, *columns, strict=True):
         try:
-            entry = parse_entry(expression, category, flexibility or default_flexibility, link)
+            entry = parse_entry(expression, category, flexibility, link, default_flexibility)
         except ValueError as error:
             raise ReadError(file, line, str(error)) from None
         entries.append(entry)
@@ -164,6 +178,18 @@ def _warnings(sheet: Sheet, file: str) -> list[str]:
             for slip in get_close_matches(name, sheet.names, cutoff=_SLIP_SIMILARITY):
                 warnings.append(f"{file}: the column {slip} has no effect; did you mean {name}?")
     return warnings
+
+
+def _too_long_to_be_flexible(sheet: Sheet, file: str, entries: list[Entry]) -> list[str]:
+    """A warning, if some entries that give no flexibility could not be made flexible."""
+    rows = zip(sheet.lines, sheet.column("flexibility"), entries, strict=True)
+    lines = [line for line, given, entry in rows if not given and entry.flexibility != FLEXIBLE]
+    if not lines:
+        return []
+    return [
+        f"{file}:{lines[0]}: a flexible expression has at most {MOST_FLEXIBLE_WORDS} words; "
+        f"took {counted(len(lines), 'longer entry')} as semi-fixed"
+    ]
 
 
 def _plain_list(text: str, file: str) -> Sheet:

@@ -7,26 +7,28 @@ A reading is a word taken as one symbol: that of its form, of its lemma, or of a
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from arcwise.logic.checker.model_checker import Checker
-from arcwise.logic.checker.tables import Points
+from arcwise.logic.checker.pairs import follow
+from arcwise.logic.checker.tables import Points, TooManyRows, batch_by_batch
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.recursion import recursive
 from arcwise.models.integer_keys import first_of_pair, pair_keys, second_of_pair, text_hashes
 from arcwise.mwe.entries import normalise_word
 from arcwise.mwe.index import ContiguousEntries, FlexibleEntries, LexiconIndex
 from arcwise.mwe.occurrences import Occurrences
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Ints, batches, marked, mixed, spread, where
+from arcwise.treebank.arrays import Ints, batches, marked, mixed, run_starts, spread, where
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.graph import Runs
+from arcwise.treebank.running.cancellation import raise_if_cancelled
 from arcwise.treebank.shard import Shard
 
 _STARTS_AT_A_TIME = 20_000
-# A join may have this many times the rows that one of the checker's tables may.
-_ROW_LIMIT_FACTOR = 5
 
 
 def find(index: LexiconIndex, shard: Shard, longest: bool = False) -> Occurrences:
@@ -93,18 +95,44 @@ class Matcher:
 
     def of_each_entry(self) -> Occurrences:
         """What each entry finds alone. Of its ways that share a word, the most compact counts."""
-        parts: list[Occurrences] = []
-        for trie in self._index.contiguous:
-            parts += self._contiguous(trie)
-        for group in self._index.flexible:
-            parts += self._flexible(group)
-        found = Occurrences.stacked(parts)
+        sentences = np.arange(self._graph.sentence_count)
+        if not len(sentences):
+            return Occurrences.stacked([])
+        return Occurrences.stacked(list(batch_by_batch(self._in_sentences, sentences)))
+
+    def _in_sentences(self, sentences: Ints) -> Occurrences:
+        """`of_each_entry` for some consecutive sentences. Only several can raise TooManyRows."""
+        bounds = self._graph.sentence_start
+        words = np.arange(bounds[sentences[0]], bounds[sentences[-1] + 1])
+        try:
+            found = self._every_way(words)
+        except TooManyRows:
+            if len(sentences) > 1:
+                raise
+            raise self._too_many_ways(sentences) from None
         return found.disjoint(found.last - found.first, by_label=True)
 
-    def _contiguous(self, trie: ContiguousEntries) -> Iterator[Occurrences]:
-        """Walks down the trie from every word at once."""
+    def _too_many_ways(self, sentence: Ints) -> LimitError:
+        (origin,) = self._checker.shard.origins.of(sentence)
+        return LimitError(
+            f"{origin.file}:{origin.line}: the lexicon's entries fit this sentence in more ways "
+            "than the limits allow; give the flexible ones a narrower link or fewer slots"
+        )
+
+    def _every_way(self, words: Ints) -> Occurrences:
+        searches = [self._contiguous(trie, words) for trie in self._index.contiguous]
+        searches += [self._flexible(group, words) for group in self._index.flexible]
+        parts = []
+        words_held = 0
+        for part in chain.from_iterable(searches):
+            parts.append(part)
+            words_held += len(part.words)
+            _require_room(words_held)
+        return Occurrences.stacked(parts)
+
+    def _contiguous(self, trie: ContiguousEntries, word: Ints) -> Iterator[Occurrences]:
+        """Walks down the trie from all these words at once."""
         symbols_by_word = self._with_lemmas if trie.matches_lemmas else self._without_lemmas
-        word = np.arange(self._graph.word_count)
         state = np.zeros_like(word)
         for length, level in enumerate(trie.levels, 1):
             row, symbol = _join(symbols_by_word, word)
@@ -121,11 +149,11 @@ class Matcher:
             row, word = self._checker.reached(s.NEXT, Points(word, {}))
             state = state.take(row)
 
-    def _flexible(self, group: FlexibleEntries) -> Iterator[Occurrences]:
+    def _flexible(self, group: FlexibleEntries, words: Ints) -> Iterator[Occurrences]:
         """Starts a match wherever an entry's rarest word is linked with another of its words."""
-        word, symbol = _join(self._with_lemmas, np.arange(self._graph.word_count))
+        row, symbol = _join(self._with_lemmas, words)
         is_used = np.isin(symbol, group.symbols)
-        readings = _Readings(word[is_used], symbol[is_used])
+        readings = _Readings(words.take(row[is_used]), symbol[is_used])
         linked = self._linked_readings(group.link, readings)
         starts = _starts(group, readings, linked)
         for batch in batches(starts.pair_count, _STARTS_AT_A_TIME):
@@ -134,6 +162,7 @@ class Matcher:
             matches = _PartialMatches.of_first_words(group, rows, starts.word[batch].take(start))
             yield from _complete(group, linked, matches, starts.second[batch].take(start))
 
+    @recursive
     def _linked_readings(self, link: s.Path, readings: _Readings) -> Runs:
         """From each of these words to the readings of those that it is linked with.
 
@@ -141,7 +170,7 @@ class Matcher:
         """
         size = self._graph.size
         words = where(marked(readings.word, size))
-        source, target = self._checker.reached(link, Points(words, {}))
+        source, target = follow(self._checker, link, Points(words, {}))
         by_word = Runs.of_arcs(readings.word, pair_keys(readings.word, readings.symbol), size)
         row, reading = _join(by_word, target)
         return Runs.of_arcs(words.take(source.take(row)), reading, size)
@@ -227,14 +256,20 @@ def _complete(
 def _extended(
     group: FlexibleEntries, matches: _PartialMatches, match: Ints, reading: Ints
 ) -> tuple[_PartialMatches, Ints]:
-    """Puts each reading wherever its match lacks that symbol.
+    """Adds each reading to its match, if that lacks the symbol.
 
     Returns:
         The longer matches, and those among them to keep: no word may stand twice in one, and no
         two may be the same.
     """
     symbol = second_of_pair(reading).astype(np.int32)
-    candidate, column = np.nonzero(matches.missing.take(match, axis=0) == symbol[:, None])
+    is_lacking = matches.missing.take(match, axis=0) == symbol[:, None]
+    candidate, column = np.nonzero(is_lacking)
+    # Where an entry has a symbol twice, either place would give the same match.
+    is_first_place = run_starts(candidate)
+    candidate = candidate[is_first_place]
+    column = column[is_first_place]
+    _require_room(len(candidate) * group.symbols.shape[1])
     word = first_of_pair(reading.take(candidate))
     longer = matches.take(match.take(candidate))
     is_new_word = (longer.words != word[:, None]).all(axis=1)
@@ -263,10 +298,12 @@ def _join(runs: Runs, nodes: Ints) -> tuple[Ints, Ints]:
     assert runs.nodes is not None
     start = runs.start.take(nodes)
     sizes = runs.stop.take(nodes) - start
-    if sizes.sum() > _ROW_LIMIT_FACTOR * limits.TABLE_ROWS:
-        raise LimitError(
-            "the lexicon's entries fit these words in more ways than the limits allow; "
-            "give the flexible ones a narrower link or fewer slots"
-        )
+    _require_room(int(sizes.sum()))
     row, items = spread(start, sizes)
     return row, runs.nodes.take(items)
+
+
+def _require_room(rows: int) -> None:
+    raise_if_cancelled()
+    if rows > limits.TABLE_ROWS:
+        raise TooManyRows(rows)

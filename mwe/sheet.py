@@ -50,7 +50,10 @@ def read_sheet(text: str, file: str, known_names: Collection[str]) -> Sheet | No
             if is_below_content and len(names) == 1:
                 continue
             if any(name in known_names for name in names):
-                return _sheet(_records(lines[start:], delimiter, file, start), file)
+                sheet = _sheet(_records(lines[start:], delimiter, file, start), file)
+                # Quotation marks may have made the name part of a longer cell.
+                if any(name in known_names for name in sheet.names):
+                    return sheet
         content = line.lstrip()
         if content and not content.startswith("#"):
             is_below_content = True
@@ -97,7 +100,7 @@ def _sheet(records: list[_Record], file: str) -> Sheet:
 def _heading(record: _Record, file: str) -> list[str]:
     line, cells = record
     heading = [cell.strip() for cell in cells]
-    while not heading[-1]:
+    while heading and not heading[-1]:
         heading.pop()
     names = [column_name(cell) for cell in heading if cell]
     for name in names:
