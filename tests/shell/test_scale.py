@@ -1,13 +1,11 @@
 """Clusters, kills, limits and completion: tests that run the command as its own process."""
 
-import json
 import os
 import random
 import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from support import ENGLISH, EXAMPLES, with_heads
@@ -17,41 +15,6 @@ from arcwise.shell.arguments import build_parser
 COMMAND = [sys.executable, "-m", "arcwise"]
 HOUSE = EXAMPLES / "house.rules"
 posix = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """A scheduler on loopback, and a function that starts a worker in another folder."""
-    distributed, folder = pytest.importorskip("distributed"), tmp_path_factory.mktemp("dask")
-    dask, processes = str(Path(sys.executable).with_name("dask")), []
-    common = [
-        "--host",
-        "127.0.0.1",
-        "--scheduler-file",
-        "s.json",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-
-    def start(*arguments):
-        processes.append(
-            subprocess.Popen([dask, *arguments, *common], cwd=folder, stderr=subprocess.DEVNULL)
-        )
-        return processes[-1]
-
-    start("scheduler", "--port", "0")
-    workers = [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
-    try:
-        with distributed.Client(
-            scheduler_file=str(folder / "s.json"), set_as_default=False, timeout=60
-        ) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield json.loads((folder / "s.json").read_text())["address"], workers
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 @pytest.mark.parametrize(

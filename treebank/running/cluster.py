@@ -4,10 +4,12 @@ A task can be lost and run again, so none may wait for another. Each shard is th
 to learn how far it moves the line numbers, and then for the work.
 """
 
+import asyncio
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -50,10 +52,13 @@ class Cluster(Executor):
         self, work: Callable[[Shard], Value], readers: Iterable[ReadShard], stop: Cancellation
     ) -> Iterator[Value]:
         try:
-            with self._connect() as client:
+            with _without_logged_cancellations(), self._connect() as client:
                 yield from self._map(client, work, readers, stop)
         except ArcwiseError:
             raise
+        except futures.CancelledError as error:
+            cause = "dropped the work; has its scheduler stopped?"
+            raise ArcwiseError(f"the cluster at {self._address} {cause}") from error
         except Exception as error:
             raise ArcwiseError(f"the cluster at {self._address} failed: {error}") from error
 
@@ -101,6 +106,21 @@ class Cluster(Executor):
             cause = "--scheduler needs Dask: install arcwise with its extra, [dask]"
             raise ArcwiseError(cause) from None
         return Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def _without_logged_cancellations() -> Iterator[None]:
+    """A client that is closed while it seeks a lost scheduler logs a traceback of no use."""
+
+    def is_of_use(record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_of_use)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_of_use)
 
 
 class _Measured(NamedTuple):
