@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, overload
 
 from arcwise import workflows
+from arcwise.display.drawings.room import PageRoom
 from arcwise.display.text import counted
 from arcwise.project import FilePath, Project
 from arcwise.query import exports
@@ -12,6 +13,7 @@ from arcwise.query.concordance import concordance
 from arcwise.query.frequencies import Frequencies
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query
+from arcwise.query.search import on_page
 from arcwise.sentence import Match, Sentence, matches_in
 from arcwise.treebank import defaults
 from arcwise.treebank.running.parallel import in_parallel
@@ -64,10 +66,12 @@ class Matches(Sequence[Match]):
         from arcwise.display.drawings.page import html_page
         from arcwise.query.drawings import cards
 
+        room = PageRoom()
+        parts = self[:_SHOWN_IN_REPR]._held.parts
+        shown = [card for hits in parts for card in cards(on_page(hits, room))]
         summary = counted(len(self), "match")
-        if len(self) > _SHOWN_IN_REPR:
-            summary += f"; the first {_SHOWN_IN_REPR}:"
-        shown = (card for hits in self[:_SHOWN_IN_REPR]._held.parts for card in cards(hits))
+        if len(self) > len(shown):
+            summary += f"; the first {len(shown)}:"
         return html_page("", summary, shown, whole=False)
 
     def where(self, formula: str) -> "Matches":

@@ -1,6 +1,6 @@
 """Matches as drawings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from arcwise.display.drawings.picture import Card, pictures
 from arcwise.logic.language.builder import Key
@@ -9,7 +9,7 @@ from arcwise.query.hits import Hits
 
 def cards(
     hits: Hits, show: Sequence[Key] = (), enhanced: bool = False, *, marked: bool = True
-) -> list[Card]:
+) -> Iterator[Card]:
     """Each match's sentence, under its place and the values of `show`.
 
     Args:
@@ -23,7 +23,5 @@ def cards(
     else:
         drawn = pictures(hits.shard, hits.sentence, enhanced=enhanced)
     values = [[f"{key.label}={value}" for value in hits.column(key).texts()] for key in show]
-    return [
-        Card("  ".join([place, picture.sent_id, *shown]), picture.text, [("", picture)])
-        for place, picture, *shown in zip(hits.places, drawn, *values, strict=True)
-    ]
+    for place, picture, *shown in zip(hits.places, drawn, *values, strict=True):
+        yield Card("  ".join([place, picture.sent_id, *shown]), picture.text, [("", picture)])

@@ -1,7 +1,6 @@
 """Matches in any format: what each shard renders, and how the parts are joined."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from arcwise.display import data_formats
@@ -10,7 +9,7 @@ from arcwise.display.text import encoded
 from arcwise.logic.language.builder import Key
 from arcwise.query import exports
 from arcwise.query.concordance import concordance
-from arcwise.query.hits import Hits
+from arcwise.query.hits import Hits, detached
 
 
 class MatchRenderer(NamedTuple):
@@ -29,9 +28,8 @@ class MatchRenderer(NamedTuple):
             return data_formats.encode_rows(exports.frame(hits, self.show), self.format)
         if self.format == TEXT:
             return b"".join(encoded(concordance(hits, self.show, self.context, self.colour)))
-        from arcwise.query.drawings import cards
-
-        return cards(hits, self.show, self.enhanced)
+        # Each match has a picture of its whole sentence, so these are made only as they are drawn.
+        return detached([hits])
 
     def join(self, parts: Iterable[Any], title: str, summary: Callable[[], str]) -> Iterator[bytes]:
         """The whole output. `summary` is called after the last part."""
@@ -43,8 +41,9 @@ class MatchRenderer(NamedTuple):
             yield from parts
         else:
             from arcwise.display.drawings.rendering import drawing_lines
+            from arcwise.query.drawings import cards
 
-            cards = chain.from_iterable(parts)
-            yield from encoded(drawing_lines(cards, self.format, self.colour, title, summary))
+            drawn = (card for hits in parts for card in cards(hits, self.show, self.enhanced))
+            yield from encoded(drawing_lines(drawn, self.format, self.colour, title, summary))
         if self.format in (TEXT, "tree"):
             yield from encoded([summary()])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from arcwise.display.drawings.room import PageRoom
 from arcwise.display.text import counted
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
@@ -58,6 +59,7 @@ class Search(Generic[Rendered]):
             the worker, so that only its result has to be sent back.
         keys: The keys that `render` uses, which are checked for slips like the formula.
         limit: Stop after so many matches.
+        fills_one_page: Stop when the matches' diagrams have filled a page. It needs a `limit`.
         sampler: Take only a random sample.
         counts_sentences: Whether to count the sentences that have a match.
         explains_no_match: Whether to work out why nothing matched, which costs further queries.
@@ -70,6 +72,7 @@ class Search(Generic[Rendered]):
     sampler: Sampler | None = None
     counts_sentences: bool = False
     explains_no_match: bool = True
+    fills_one_page: bool = False
 
     @property
     def takes_all(self) -> bool:
@@ -105,6 +108,12 @@ class _ShardSearch(NamedTuple):
         return hits if self.is_loaded else detached([hits])
 
 
+def on_page(hits: Hits, room: PageRoom) -> Hits:
+    """The first matches, as many as there is room to draw."""
+    lengths = hits.shard.graph.sentence_lengths.take(hits.sentence)
+    return hits.take(slice(sum(map(room.admits, lengths.tolist()))))
+
+
 class SearchRun(Generic[Rendered]):
     """One pass of a search. Go through it for the results, and then ask what it saw.
 
@@ -130,13 +139,17 @@ class SearchRun(Generic[Rendered]):
             yield from self._values()
             self.shown = self.totals.matches
             return
+        room = PageRoom()
         for hits in self._chosen():
             if search.limit is not None:
                 hits = hits.take(slice(search.limit - self.shown))
+            if search.fills_one_page:
+                hits = on_page(hits, room)
             self.shown += len(hits)
             yield search.render(hits)
             # Going on through shards in memory costs little, and gives the true totals.
-            if self.shown == search.limit and not self._corpus.is_loaded:
+            has_enough = self.shown == search.limit or room.is_full
+            if has_enough and not self._corpus.is_loaded:
                 return
 
     def _chosen(self) -> Iterator[Hits]:

@@ -3,6 +3,8 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from heapq import nlargest
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from arcwise.query.stats_counts import MeasureCounts
 from arcwise.treebank.column import ABSENT
 
 WHOLE_CORPUS = "all"
+_GROUPS_IN_NOTEBOOK = 20
 
 
 class _Distribution(NamedTuple):
@@ -57,11 +60,26 @@ class Stats:
                     counts[name or WHOLE_CORPUS][measure][value or ABSENT] += count
         self.groups = {name: _figures(counts[name]) for name in sorted(counts) or [WHOLE_CORPUS]}
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return "\n".join(self.lines())
 
+    def __repr__(self) -> str:
+        largest, note = self._largest_groups()
+        return "\n".join(filter(None, [str(largest), note]))
+
     def _repr_html_(self) -> str:
-        return self.to_html(whole=False)
+        largest, note = self._largest_groups()
+        return largest._html("", note, whole=False)
+
+    def _largest_groups(self) -> tuple["Stats", str]:
+        """As many groups as suit a notebook's cell, and a note if some are left out."""
+        if len(self.groups) <= _GROUPS_IN_NOTEBOOK:
+            return self, ""
+        names = nlargest(_GROUPS_IN_NOTEBOOK, self.groups, lambda name: self.groups[name]["words"])
+        largest = copy(self)
+        largest.groups = {name: self.groups[name] for name in names}
+        note = f"the largest {len(names)} of {len(self.groups):,} groups; print() shows them all"
+        return largest, note
 
     def lines(self, colour: bool = False) -> Iterator[str]:
         """The tables as text.
@@ -86,6 +104,9 @@ class Stats:
         >>> "Sentence length" in arcwise.load("examples").stats().to_html()
         True
         """
+        return self._html(title, "", whole=whole)
+
+    def _html(self, title: str, summary: str, *, whole: bool) -> str:
         from arcwise.display.drawings.page import Chart, html_page
 
         charts = []
@@ -96,7 +117,7 @@ class Stats:
                     heading += f": {name}"
                 charts.append(Chart(heading, list(counts.items()), sum(counts.values())))
         tables = [self._size_table(), self._shape_table()]
-        return html_page(title, "", charts=charts, tables=tables, whole=whole)
+        return html_page(title, summary, charts=charts, tables=tables, whole=whole)
 
     def _size_table(self) -> Table:
         rows = [[self._label, *_SIZE_COLUMNS.values()]]
@@ -140,11 +161,12 @@ class Stats:
         for counts in by_group.values():
             totals.update(counts)
         in_order = totals.items() if distribution.bin_starts else totals.most_common()
+        grand_total = totals.total()
         rows = [[distribution.title, *by_group, "share"]]
         for value, total in in_order:
             if total:
                 cells = (f"{counts.get(value, 0):,}" for counts in by_group.values())
-                rows.append([value, *cells, f"{total / totals.total():.1%}"])
+                rows.append([value, *cells, f"{total / grand_total:.1%}"])
         return Table(rows)
 
 

@@ -5,8 +5,9 @@ LINE_BYTES = 1 << 20
 SENTENCE_BYTES = 32 << 20
 MALFORMED_LINES = 100_000  # of one kind, in one shard
 FORMULA_DEPTH = 100
-# A page has at most so many diagrams, unless the user sets a limit. More would slow a browser.
+# A page has at most so many diagrams, with so many words in all, unless the user sets a limit.
 DIAGRAMS = 1000
+DIAGRAM_WORDS = 100_000
 PATH_STEPS = 10_000
 # One formula may try so many combinations of words in one shard, and hold so many at a time.
 COMBINATIONS = 2_000_000_000
@@ -18,3 +19,5 @@ REPAIR_ROUNDS_A_WORD = 50
 # A repair may make a sentence so many times as long, once it has so many characters.
 GROWTH_FACTOR = 32
 GROWTH_FROM_CHARACTERS = 4096
+BOOTSTRAP_SAMPLES = 1_000_000
+JOBS = 1024

@@ -203,7 +203,7 @@ def export(
         context: How many characters a concordance shows on either side.
         enhanced: Whether drawings have enhanced arcs and empty nodes.
         colour: Whether to use the terminal's colours.
-        limit: Stop after so many matches. A page of drawings stops at 1,000 by default.
+        limit: Stop after so many matches. By default, a page of drawings stops when full.
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
@@ -223,13 +223,22 @@ def export(
         limit = limits.DIAGRAMS
     renderer = MatchRenderer(format, keys, context, enhanced, colour, file_name)
     sampler = _sampler(sample, limit, seed)
-    search = Search(asked, renderer.render, keys, limit, sampler, counts_sentences=True)
+    search = Search(
+        asked,
+        renderer.render,
+        keys,
+        limit,
+        sampler,
+        counts_sentences=True,
+        fills_one_page=is_capped,
+    )
     run = SearchRun(search, project.corpus, execution)
 
     def chunks() -> Iterator[bytes]:
         yield from renderer.join(searched(run, project, diagnostics), asked.text, run.summary)
         if is_capped and (run.shown < run.totals.matches or not run.is_complete):
-            message = f"only the first {limit:,} matches are drawn; --limit sets another number"
+            drawn = "match is" if run.shown == 1 else f"{run.shown:,} matches are"
+            message = f"only the first {drawn} drawn; --limit sets another number"
             diagnostics.append(Diagnostic.note("truncated", message))
 
     return Result(chunks(), diagnostics)

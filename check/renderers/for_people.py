@@ -1,17 +1,17 @@
 """Findings for the terminal and the browser."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arcwise.check.finding import Finding, FoundWord
 from arcwise.check.report import Report
+from arcwise.display.drawings.room import PageRoom
 from arcwise.display.tables import Table
 from arcwise.display.text import escape_controls, escape_lines, paint
 from arcwise.query.contexts import painted
-from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.origin import Origin
 from arcwise.treebank.shard import Excerpt, Shard
@@ -55,7 +55,8 @@ def html(report: Report) -> Iterator[str]:
     from arcwise.display.drawings.page import Chart, html_page
     from arcwise.display.drawings.picture import Card
 
-    shown = list(islice(report, limits.DIAGRAMS))
+    room = PageRoom()
+    shown = list(takewhile(lambda finding: room.admits(_words_drawn(finding, report)), report))
     pictures = _pictures(shown, report)
     cards = []
     for number, finding in enumerate(shown):
@@ -73,6 +74,13 @@ def html(report: Report) -> Iterator[str]:
     yield html_page("arcwise check", summary, cards, [Chart("Findings by rule", bars, total)])
 
 
+def _words_drawn(finding: Finding, report: Report) -> int:
+    """About how many words its diagram has. Only the findings of formulas get one."""
+    if finding.sentence and report.checks[finding.rule].violation:
+        return finding.sentence.text.count("\n") + 1
+    return 0
+
+
 def _pictures(findings: list[Finding], report: Report) -> "dict[int, Picture]":
     """A picture for each finding of a formula, by the finding's place in the list."""
     from arcwise.display.drawings.picture import pictures
@@ -80,7 +88,7 @@ def _pictures(findings: list[Finding], report: Report) -> "dict[int, Picture]":
     # Findings of one check in files with the same columns are read and drawn together.
     groups: dict[tuple[str, tuple[str, ...]], dict[int, Finding]] = {}
     for number, finding in enumerate(findings):
-        if finding.sentence and report.checks[finding.rule].violation:
+        if finding.sentence and _words_drawn(finding, report):
             groups.setdefault((finding.rule, finding.sentence.columns), {})[number] = finding
 
     drawn: dict[int, Picture] = {}

@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +94,8 @@ def pictures(
         added_arcs = []
         if enhanced:
             all_enhanced = _enhanced_arcs(shard, rows, position_of)
-            added_arcs = [arc for arc in all_enhanced if arc not in arcs]
+            basic = set(arcs)
+            added_arcs = [arc for arc in all_enhanced if arc not in basic]
         text = texts[index] or " ".join(node.form for node in nodes)
         yield Picture(
             escape_controls(sent_ids[index]), escape_controls(text), nodes, arcs, added_arcs
@@ -164,15 +164,17 @@ def _enhanced_arcs(shard: Shard, rows: list[int], position_of: dict[int, int]) -
 
 def contrasted(picture: Picture, other: Picture) -> Picture:
     """The picture with the words marked that the other lacks, or has with other annotation."""
+    from rapidfuzz.distance import Levenshtein
+
     # Once words are added or removed, the distance to a head may change though the head does not.
     with_distances = len(picture.nodes) == len(other.nodes)
-    matcher = SequenceMatcher(
-        a=_annotations(picture, with_distances),
-        b=_annotations(other, with_distances),
-        autojunk=False,
-    )
+    ours = _annotations(picture, with_distances)
+    theirs = _annotations(other, with_distances)
+    # RapidFuzz compares hashes, and different annotations can have the same one.
+    code = {annotation: number for number, annotation in enumerate([*ours, *theirs])}
+    edits = Levenshtein.editops([code[each] for each in ours], [code[each] for each in theirs])
     unchanged = set[int]()
-    for block in matcher.get_matching_blocks():
+    for block in edits.as_matching_blocks():
         unchanged.update(range(block.a, block.a + block.size))
     nodes = [
         node if position in unchanged else node._replace(mark="", is_match=True)
