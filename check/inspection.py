@@ -21,6 +21,7 @@ from arcwise.logic.language.rules import Check
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.contexts import Highlight, contexts
 from arcwise.query.hits import Hits
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, run_starts, sorted_distinct, where
 from arcwise.treebank.column import ABSENT
 from arcwise.treebank.reading.faults import OVER_LIMIT
@@ -144,6 +145,7 @@ class _Inspection:
 
     def add_builtin(self, check: Check, builtin: Builtin) -> None:
         lines, keys = self._where_assumed(check, builtin.find(self._text))
+        self._require_few_findings(check, lines)
         if keys is not None:
             if builtin.thin:
                 is_needed = builtin.thin(keys).to_numpy()
@@ -154,6 +156,15 @@ class _Inspection:
             # Most candidates prove to be no findings, so their details would be wasted.
             details = self._details_of_lines(lines) if keys is None else None
             self._add(check.name, lines, check.summary, details)
+
+    def _require_few_findings(self, check: Check, lines: Ints) -> None:
+        """A blank line or a comment may take only a byte or two, so a shard can have millions."""
+        if len(lines) > len(self._text.token_lines) + limits.MALFORMED_LINES:
+            cause = (
+                f"over {limits.MALFORMED_LINES:,} lines within a few MB break the rule "
+                f"{check.name}, as this does: {check.summary}"
+            )
+            raise self._shard.origins.error_at(int(lines[0]), cause)
 
     def _where_assumed(self, check: Check, flagged: Flagged) -> Flagged:
         """A builtin check has no word, so its assumptions are asked of each sentence's first."""

@@ -11,7 +11,7 @@ import polars as pl
 
 from arcwise.check.builtin.base import Builtin, Flagged, ShardText
 from arcwise.check.builtin.metadata import NEW_DOCUMENT_OR_PARAGRAPH, TEXT
-from arcwise.treebank.arrays import Ints, Mask, marked, sorted_distinct, where
+from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, marked, sorted_distinct, where
 
 _FORM_MISMATCH = "text-form-mismatch"
 _MISSING_SPACE_AFTER = "missing-spaceafter"
@@ -96,6 +96,8 @@ def _inside_token(shard_text: ShardText) -> Flagged:
 
 
 def _against_text(check: str, shard_text: ShardText) -> Flagged:
+    if "form" not in shard_text.shard.columns:
+        return Flagged(NO_ROWS)
     lines = shard_text.cached(_compare_with_text)[check]
     return Flagged(np.array(lines, np.intp))
 
