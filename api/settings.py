@@ -10,6 +10,7 @@ from typing import Any
 from arcwise.logic.language.packs import rule_file
 from arcwise.treebank.defaults import BASELINE_FILE, SETTINGS_FILE
 from arcwise.treebank.errors import ReadError
+from arcwise.treebank.file_names import relative_path
 from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.spelling import did_you_mean
 
@@ -80,7 +81,7 @@ class Settings:
         if len(files) > 1:
             return cls(is_ambiguous=True)
         file = files.pop() if files else of_current_folder
-        settings = cls.read(os.path.relpath(file)) if file else cls()
+        settings = cls.read(relative_path(file)) if file else cls()
         if settings.baseline is None and os.path.exists(settings.usual_baseline):
             return replace(settings, baseline=settings.usual_baseline)
         return settings

@@ -10,6 +10,7 @@ from arcwise.check.finding import Finding
 from arcwise.check.standing import UNUSED_BASELINE_ENTRY
 from arcwise.display.json_output import json_object_with_array
 from arcwise.treebank.errors import ReadError
+from arcwise.treebank.file_names import portable_path, shown_file_exists, shown_name
 from arcwise.treebank.reading.text_files import read_versioned
 
 _FORMAT = "arcwise-baseline"
@@ -54,7 +55,7 @@ class Baseline:
     def __init__(self, path: str, *, may_be_new: bool = False) -> None:
         self.path = path
         self.known = 0
-        self._folder = os.path.dirname(os.path.abspath(path))
+        self._folder = shown_name(os.path.dirname(os.path.abspath(path)))
         self._relative = cache(self._relative_name)
         self._entries: list[KnownFinding] = []
         if os.path.exists(path):
@@ -101,7 +102,7 @@ class Baseline:
         return json_object_with_array(heading, "findings", entries), len(found)
 
     def _relative_name(self, file: str) -> str:
-        return os.path.relpath(file, self._folder).replace(os.sep, "/")
+        return portable_path(shown_name(os.path.abspath(file)), self._folder)
 
     def _entry(self, finding: Finding) -> KnownFinding:
         return KnownFinding(
@@ -139,7 +140,7 @@ class Baseline:
     def _covered(self, coverage: Coverage) -> set[int]:
         """The entries whose check ran, and whose file was either checked or is gone."""
         files = {entry.file for entry in self._entries}
-        gone = {file for file in files if not os.path.exists(os.path.join(self._folder, file))}
+        gone = {file for file in files if not shown_file_exists(os.path.join(self._folder, file))}
         judged = gone | {self._relative(file) for file in coverage.files}
         return {
             index

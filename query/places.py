@@ -9,6 +9,7 @@ from arcwise.query.hits import Hits, Query, detached
 from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.column import nfc
 from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.file_names import shown_name
 from arcwise.treebank.shard import Shard
 
 # More digits than any line number has, and few enough for NumPy's integers.
@@ -42,9 +43,10 @@ def locate(place: str, shard: Shard) -> Located | None:
     if len(sentences):
         return Located(_alone(shard, graph.sentence_start[sentences[:2]]), is_whole_sentence=True)
 
-    if word.isdecimal() and any(piece.file == name for piece in shard.pieces):
+    file = shown_name(name)
+    if word.isdecimal() and any(shown_name(piece.file) == file for piece in shard.pieces):
         lines = shard.structure.node_line
-        is_there = shard.origins.files(lines).equal_to(name)
+        is_there = shard.origins.files(lines).equal_to(file)
         is_there &= shard.origins.line_numbers(lines) == int(word[:_LINE_DIGITS])
         if is_there.any():
             return Located(_alone(shard, where(is_there)))

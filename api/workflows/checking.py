@@ -18,6 +18,7 @@ from arcwise.settings import split_names
 from arcwise.treebank import defaults
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import ReadError
+from arcwise.treebank.file_names import shown_name
 from arcwise.treebank.reading.sources import STDIN
 from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
 from arcwise.workflows.result import Result
@@ -165,8 +166,10 @@ def _fix(project: Project, rules: Rules, execution: Execution) -> list[Diagnosti
 
 def _require_sentences(project: Project, files_with_sentences: set[str]) -> None:
     """Checking nothing must not pass for checking, so each path has to hold a sentence."""
-    sources = project.corpus.sources
-    filled = {path for s in sources if s.name in files_with_sentences for path in s.found_under}
+    filled: set[str] = set()
+    for source in project.corpus.sources:
+        if shown_name(source.name) in files_with_sentences:
+            filled.update(source.found_under)
     for path in project.paths:
         if path not in filled:
             name = "<stdin>" if path == STDIN else path
