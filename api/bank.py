@@ -94,6 +94,9 @@ class Treebank:
         >>> arcwise.Treebank.from_text("1\\tYes\\tyes\\tINTJ\\t_\\t_\\t0\\troot\\t_\\t_\\n")
         <Treebank of 1 sentence, 1 word>
         """
+        if not isinstance(text, str):
+            kind = type(text).__name__
+            raise ArcwiseError(f"from_text() takes a string, not {kind}; for a file, use load()")
         source = TextSource(text.encode(errors="surrogatepass"), format)
         project = Project(FileCorpus([source], skip_bad=skip_bad))
         return cls(warn_of(workflows.load(project)))

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Floats, Ints
+from arcwise.treebank.errors import LimitError
 
 # These two percentiles leave the middle 95% between them.
 _INTERVAL = (2.5, 97.5)
@@ -28,6 +30,8 @@ def paired_bootstrap(first: Ints, second: Ints, samples: int, seed: int) -> Diff
         samples: How many times the sentences are drawn anew.
         seed: Makes the drawing repeatable.
     """
+    if not 0 < samples <= limits.BOOTSTRAP_SAMPLES:
+        raise LimitError(f"the bootstrap takes 1 to {limits.BOOTSTRAP_SAMPLES:,} samples")
     counts = np.hstack([first, second]).astype(float)
     sentences = len(counts)
     generator = np.random.default_rng(seed)

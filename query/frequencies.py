@@ -115,7 +115,7 @@ class Frequencies(Mapping[str | Group | None, int]):
         from arcwise.display.drawings.page import Chart, html_page
 
         most = _MOST_BARS if limit is None else limit
-        commonest = islice(self._groups.items(), most)
+        commonest = islice(self._groups.items(), min(most, len(self)))
         bars = [(", ".join(map(_shown, group)), count) for group, count in commonest]
         chart = Chart(", ".join(self.labels), bars, self.total)
         tables = []

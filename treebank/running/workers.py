@@ -12,6 +12,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from arcwise.treebank import limits
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.origin import Origin
 from arcwise.treebank.running.cancellation import Cancellation, run_cancellable
@@ -35,7 +36,7 @@ class Executor(ABC):
     is_local = True
 
     def __init__(self, jobs: int | None = None) -> None:
-        self.jobs = jobs or core_count()
+        self.jobs = min(jobs or core_count(), limits.JOBS)
 
     @abstractmethod
     def map(
