@@ -1,35 +1,15 @@
 """Time and memory as the corpus grows tenfold and fiftyfold. Needs Linux, and 8 GB of disk."""
 
 import os
-import subprocess
-import time
-from contextlib import suppress
 from pathlib import Path
 
-from harness import heading, row, tool
+from harness import heading, measured, row, tool
 
 
-def peak_megabytes(pid):
-    """The most that the process, or any one of its workers, has held so far."""
-    peaks = [0]
-    with suppress(OSError):
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        for process in (pid, *children):
-            status = Path(f"/proc/{process}/status").read_text()
-            peaks += [int(line.split()[1]) >> 10 for line in status.splitlines() if "VmHWM" in line]
-    return max(peaks)
-
-
-def measured(arguments):
-    started = time.perf_counter()
-    peak = 0
-    command = [tool("arcwise"), *arguments, "--no-cache"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, peak_megabytes(process.pid))
-            time.sleep(0.01)
-    assert process.returncode in (0, 1), command
-    return time.perf_counter() - started, peak
+def cost(arguments):
+    run = measured([tool("arcwise"), *arguments, "--no-cache"])
+    assert run.status in (0, 1), arguments
+    return f"{run.seconds:.1f} s, {run.megabytes} MB"
 
 
 def run(bench):
@@ -56,5 +36,4 @@ def run(bench):
                 count += len(parts)
             os.fsync(stream)
         copies = times
-        cells = ("{:.1f} s, {} MB".format(*measured(arguments)) for arguments in commands.values())
-        row(f"{times * bench.words:,}", *cells)
+        row(f"{times * bench.words:,}", *map(cost, commands.values()))

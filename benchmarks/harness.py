@@ -4,9 +4,12 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryFile
+from typing import NamedTuple
 
 
 def tool(name):
@@ -24,6 +27,40 @@ def finished(command, statuses=(0,)):
     if done.returncode not in statuses:
         sys.exit(f"{command} failed:\n{done.stderr.decode()[-2000:]}")
     return done
+
+
+class Measured(NamedTuple):
+    status: int
+    seconds: float
+    megabytes: int
+    messages: str
+
+
+def measured(command, patience=None, **options):
+    """Runs a command on Linux, and kills it after `patience` seconds. Popen takes the options."""
+    started = time.perf_counter()
+    peak = 0
+    with TemporaryFile() as messages:
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages, **options)
+        while process.poll() is None:
+            peak = max(peak, peak_megabytes(process.pid))
+            if patience and time.perf_counter() - started > patience:
+                process.kill()
+            time.sleep(0.01)
+        seconds = time.perf_counter() - started
+        messages.seek(0)
+        return Measured(process.returncode, seconds, peak, messages.read().decode())
+
+
+def peak_megabytes(pid):
+    """The most that the process, or any one of its workers, has held so far."""
+    peaks = [0]
+    with suppress(OSError):
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        for process in (pid, *children):
+            status = Path(f"/proc/{process}/status").read_text()
+            peaks += [int(line.split()[1]) >> 10 for line in status.splitlines() if "VmHWM" in line]
+    return max(peaks)
 
 
 def words_in(path):
