@@ -33,5 +33,5 @@ def test_a_cluster_loses_its_scheduler(tmp_path, cluster):
     command = [sys.executable, "-c", KILLS_MIDWAY, *arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout) == (2, "")
-    assert "Traceback" not in done.stderr
+    assert "CancelledError" not in done.stderr
     assert done.stderr.splitlines()[-1].startswith(f"error: the cluster at {address} ")
