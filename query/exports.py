@@ -54,5 +54,6 @@ def _is_whole(term: s.Node, query: Query) -> bool:
         case s.Attribute(key):
             return key in NUMBERS
         case s.Number(value):
-            return value.is_integer()
+            # Beyond 15 digits a number is rounded, and may not fit a column of integers.
+            return value.is_integer() and value < 1e15
     return isinstance(term, s.Count)

@@ -2,14 +2,13 @@
 
 import difflib
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from arcwise.display.drawings.room import PageRoom
 from arcwise.display.text import counted, escape_controls, paint
 from arcwise.repair.outcome import Rewritten
-from arcwise.treebank import limits
 from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
 
@@ -74,9 +73,14 @@ def _changed(sentences: Iterable[Rewritten]) -> Iterator[Rewritten]:
 def diff_page(sentences: Iterable[Rewritten]) -> str:
     from arcwise.display.drawings.page import html_page
 
-    changed = _changed(sentences)
-    cards = [_before_and_after(sentence) for sentence in islice(changed, limits.DIAGRAMS)]
-    not_shown = sum(1 for _ in changed)
+    room = PageRoom()
+    cards = []
+    not_shown = 0
+    for sentence in _changed(sentences):
+        if room.admits(sentence.old.count("\n") + sentence.new.count("\n")):
+            cards.append(_before_and_after(sentence))
+        else:
+            not_shown += 1
     summary = f"{counted(len(cards) + not_shown, 'sentence')} changed"
     if not_shown:
         summary += f"; the first {len(cards):,} are shown"

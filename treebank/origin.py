@@ -8,6 +8,7 @@ import numpy as np
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column, nfc
 from arcwise.treebank.errors import ReadError
+from arcwise.treebank.file_names import shown_name
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import comment_bodies
 
@@ -94,7 +95,8 @@ class Origins:
 
     def files(self, lines: Ints) -> Column:
         """The name of the file that each line is from."""
-        return Column.of_texts([start.file for start in self.starts]).take(self.piece_of(lines))
+        names = [shown_name(start.file) for start in self.starts]
+        return Column.of_texts(names).take(self.piece_of(lines))
 
     def line_numbers(self, lines: Ints) -> Ints:
         """The number that each line has in its file."""

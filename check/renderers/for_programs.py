@@ -1,6 +1,5 @@
 """Findings for programs and CI systems."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from arcwise.check.report import Report
 from arcwise.display.json_output import json_array, json_lines, json_text
 from arcwise.display.text import counted, escape_controls
 from arcwise.logic.language.rules import Check
+from arcwise.treebank.file_names import portable_path
 
 _JSON_FIELDS = ("file", "line", "sent_id", "word", "form", "rule", "severity", "message", "context")
 # GitHub's code scanning refuses a file with more.
@@ -27,14 +27,10 @@ def json(report: Report) -> Iterator[bytes]:
     return json_array(json_lines(objects))
 
 
-def _from_current_folder(file: str) -> str:
-    return os.path.relpath(file).replace(os.sep, "/")
-
-
 def github(report: Report) -> Iterator[str]:
     """Workflow commands that annotate the lines."""
     for finding in report:
-        file = _github_escaped(_from_current_folder(finding.file), also=":,")
+        file = _github_escaped(portable_path(finding.file), also=":,")
         title = _github_escaped(finding.rule, also=":,")
         message = _github_escaped("\n".join(filter(None, [finding.message, finding.context])))
         yield f"::{finding.severity} file={file},line={finding.line},title={title}::{message}"
@@ -90,7 +86,7 @@ def _sarif_result(finding: Finding, seen: Counter[tuple[str, str]]) -> dict[str,
         "endLine": span.line,
         "endColumn": span.end_column,
     }
-    place = {"artifactLocation": {"uri": quote(_from_current_folder(span.file))}, "region": region}
+    place = {"artifactLocation": {"uri": quote(portable_path(span.file))}, "region": region}
     # Brackets make a link in a SARIF message, and braces a placeholder.
     message = re.sub(r"[\[\]\\]", r"\\\g<0>", finding.message)
     message = message.replace("{", "{{").replace("}", "}}")

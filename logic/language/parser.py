@@ -83,6 +83,8 @@ def parser() -> Lark:
 
 def parse_tree(text: Text, start: str) -> Parsed:
     """Parses the text as a `query`, as `keys` or as `rules`. Raises FormulaError for a mistake."""
+    if stray := re.search(r"[\ud800-\udfff]", text.content):
+        raise text.error("this is not UTF-8 text", *stray.span())
     try:
         tree = parser().parse(text.content, start)
     except UnexpectedInput as error:

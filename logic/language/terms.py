@@ -1,5 +1,6 @@
 """Builds terms, and the keys by which matches are shown or grouped, from their parse trees."""
 
+import math
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +42,8 @@ def _operand(builder: "Builder", part: Parsed | Token, scope: s.Names) -> s.Term
     if not isinstance(part, Token):
         return build_count(builder, part, scope)
     if DECIMAL.fullmatch(part):
+        if math.isinf(float(part)):
+            raise builder.error("this number is too large", part)
         return s.Number(float(part))
     if part in scope:
         raise builder.error(f"{part} is a word; use one of its attributes, such as {part}.id", part)

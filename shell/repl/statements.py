@@ -14,6 +14,7 @@ from arcwise.logic.language.parser import parse_tree, span
 from arcwise.logic.language.printer import quoted
 from arcwise.logic.language.rules import Rule
 from arcwise.logic.language.ruleset import Rules
+from arcwise.treebank.file_names import portable_path
 
 _NAMED_STATEMENT = re.compile(r"(?:\s|#.*)*(let|path|check|repair)\s+([\w.-]+)")
 
@@ -79,9 +80,9 @@ def _use_line(source: str) -> str:
 def _moved(statement: str, folder: str) -> str:
     """The shell finds files from the current folder, but a rule file finds them from its own."""
     for token in sorted(_file_names(statement), key=span, reverse=True):
-        path = os.path.relpath(os.path.expanduser(unquoted(token)), folder or ".")
+        path = portable_path(os.path.expanduser(unquoted(token)), folder or ".")
         start, end = span(token)
-        statement = statement[:start] + quoted(path.replace(os.sep, "/")) + statement[end:]
+        statement = statement[:start] + quoted(path) + statement[end:]
     return statement
 
 

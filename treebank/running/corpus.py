@@ -1,6 +1,7 @@
 """The sentences that a workflow goes through: files read as a stream, or shards in memory."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -198,7 +199,7 @@ def _checked(work: Callable[[Shard], Value], skip_bad: bool, shard: Shard) -> tu
 
 def _user_cache() -> Cache:
     megabytes = os.environ.get("ARCWISE_CACHE_MB") or str(DEFAULT_MEGABYTES)
-    if not megabytes.isdecimal():
+    if not re.fullmatch(r"[0-9]{1,12}", megabytes):
         raise ArcwiseError(
             f"ARCWISE_CACHE_MB must be a whole number of megabytes, not {megabytes!r}"
         )
