@@ -118,10 +118,15 @@ class Draft:
             self._rows = {}
             self._tokenisation = None
             return True
-        if len(self._overwritten) == 1 or self.comments != old_comments:
+        if self.comments != old_comments:
             return True
-        first_values = {(row, position): old for row, position, old in reversed(self._overwritten)}
-        return any(row.cells[position] != old for (row, position), old in first_values.items())
+        seen = set()
+        for row, position, old in self._overwritten:
+            # Only the first record of a cell has what it held before the edit.
+            if row.cells[position] != old and (row, position) not in seen:
+                return True
+            seen.add((row, position))
+        return False
 
     def _as_lines(self, rows: list[Row]) -> list[str]:
         """Each line ends as the first does, but the last may end the file with no line end."""

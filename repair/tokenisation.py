@@ -332,9 +332,12 @@ class Tokenisation:
     def link_new_empty_nodes(self) -> None:
         """One that no action has linked hangs from the node that it was put beside."""
         for node, anchor in self._anchors.items():
+            if self._draft.get(node, "deps") != ABSENT:
+                continue
             head = self.lineage.successor(anchor)
-            if head and self._draft.get(node, "deps") == ABSENT:
-                self._draft.put(node, "deps", f"{head.id}:dep")
+            if head is None:
+                raise PassedOver("a new empty node would have no head")
+            self._draft.put(node, "deps", f"{head.id}:dep")
 
     def respell_text(self) -> None:
         self._spacing.respell_text(self._surface())

@@ -1,6 +1,5 @@
 """`arcwise check`."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -76,6 +75,8 @@ def run(options: Options) -> int:
 
 def _check_changed(options: Options) -> int:
     """Checks each file as a run on its whole project would, and gives the worst status."""
+    from dataclasses import replace
+
     from arcwise.workflows.changed_files import by_project
 
     projects = by_project(options.paths)
