@@ -127,7 +127,12 @@ class Treebank:
         return cls.from_text("".join(parts))
 
     def query(
-        self, formula: str, *, rules: RuleSource | None = None, empty_nodes: bool = False
+        self,
+        formula: str,
+        *,
+        rules: RuleSource | None = None,
+        empty_nodes: bool = False,
+        every_way: bool = False,
     ) -> Matches:
         """The words at which a formula holds.
 
@@ -135,12 +140,15 @@ class Treebank:
             formula: The formula.
             rules: Packs, rule files or `Rules`, whose definitions may be used.
             empty_nodes: Whether empty nodes can match too.
+            every_way: Whether each way in which the formula holds is a match, and not each word.
 
         >>> len(arcwise.load("examples").query("lemma=be"))
         3
         """
         project = self.project.with_rules(rules)
-        result = workflows.query(project, formula, empty_nodes=empty_nodes, explain_no_match=False)
+        result = workflows.query(
+            project, formula, empty_nodes=empty_nodes, every_way=every_way, explain_no_match=False
+        )
         matches = Matches(project, result.value.hold())
         warn_of(result)
         return matches

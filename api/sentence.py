@@ -304,5 +304,6 @@ def matches_in(hits: Hits) -> Iterator[Match]:
         *(hits.named[name].tolist() for name in names),
         strict=True,
     ):
-        named = {name: Word(shard, other) for name, other in zip(names, others, strict=True)}
+        pairs = zip(names, others, strict=True)
+        named = {name: Word(shard, other) for name, other in pairs if other != shard.graph.nowhere}
         yield Match(file, line, sent_id, Word(shard, node), named, Sentence(shard, sentence))

@@ -1,7 +1,6 @@
 """Runs checks on one shard. What depends on the rest of the corpus is settled afterwards."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -179,9 +178,9 @@ class _Inspection:
         return Flagged(flagged.lines[is_kept], flagged.keys.filter(is_kept))
 
     def _details_of_nodes(self, nodes: Ints, named: Mapping[str, Ints]) -> list[Detail]:
-        by_name = [zip(repeat(name), self._words(others)) for name, others in named.items()]
+        by_name = [self._named_words(name, others) for name, others in named.items()]
         return [
-            (context, highlights, node, tuple(bindings))
+            (context, highlights, node, tuple(filter(None, bindings)))
             for (context, highlights), node, *bindings in zip(
                 contexts(self._shard, nodes, named, _CONTEXT_CHARACTERS),
                 self._words(nodes),
@@ -189,6 +188,12 @@ class _Inspection:
                 strict=True,
             )
         ]
+
+    def _named_words(self, name: str, nodes: Ints) -> list[tuple[str, PlainWord] | None]:
+        """None stands where an optional name has no word."""
+        is_present = nodes != self._shard.graph.nowhere
+        words = self._words(nodes.compress(is_present))
+        return [(name, next(words)) if present else None for present in is_present.tolist()]
 
     def _words(self, nodes: Ints) -> Iterator[PlainWord]:
         shard = self._shard

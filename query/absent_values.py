@@ -144,6 +144,13 @@ def _wanted(node: s.Node) -> list[Wanted]:
             return list(_item_key(key))
         case s.OneOf(attribute, values) | s.NoneOf(attribute, values):
             return [*inner, *_values(attribute.key, values)]
+        case s.ValueTest(s.Call("whole", (s.Attribute(key),)), _, s.Values() as values):
+            return [*inner, *_values(key, values)]
+        case s.Call("else", choices):
+            # It is the purpose of `else` that the earlier values may be absent.
+            return _wanted(choices[-1])
+        case s.Call("extract", (s.Attribute() as attribute, s.Pattern(pattern, ignore_case))):
+            return _wanted(s.Regex(attribute, pattern, ignore_case))
         case s.Regex(attribute, pattern):
             return [Wanted(attribute.key, pattern, node), *inner]
         case s.Compare(left, _, right):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
+from arcwise.logic.language.functions import is_numeric
 from arcwise.query.hits import Hits, Query
 from arcwise.treebank.attributes import NUMBERS
 
@@ -35,10 +36,9 @@ def _typed(texts: "pl.Series", key: Key, query: Query) -> "pl.Series":
 
     if isinstance(key.value, s.Formula):
         return texts == "true"
-    if isinstance(key.value, s.Sum | s.Number):
+    if is_numeric(key.value) and not isinstance(key.value, s.Attribute):
         numbers = texts.cast(pl.Float64)
-        terms = key.value.children or (key.value,)
-        if all(_is_whole(term, query) for term in terms):
+        if _is_whole(key.value, query):
             return numbers.cast(pl.Int64)
         return numbers
     if _is_whole(key.value, query):
@@ -56,4 +56,8 @@ def _is_whole(term: s.Node, query: Query) -> bool:
         case s.Number(value):
             # Beyond 15 digits a number is rounded, and may not fit a column of integers.
             return value.is_integer() and value < 1e15
+        case s.Call("position" | "round"):
+            return True
+        case s.Sum() | s.Call("abs" | "min" | "max"):
+            return all(_is_whole(part, query) for part in term.children)
     return isinstance(term, s.Count)

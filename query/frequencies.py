@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from arcwise.display.data_formats import unique_names
 from arcwise.display.tables import Table
 from arcwise.display.text import counted
+from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.builder import Key
-from arcwise.query.hits import Hits
+from arcwise.query.hits import Hits, Query
 from arcwise.query.tally import Group, summed, tally
 from arcwise.treebank.column import ABSENT
 
@@ -21,10 +22,25 @@ _MOST_BARS = 1000
 _ROWS_IN_NOTEBOOK = 30
 
 
+def counted_names(query: Query, keys: Sequence[Key]) -> tuple[str, ...]:
+    """The names of which each different choice counts: those that the keys read, or all."""
+    names = query.written.binds
+    if query.every_way:
+        return names
+    return tuple(name for name in names if any(name in key.value.free for key in keys))
+
+
 def tally_hits(hits: Hits, keys: Sequence[Key]) -> Counter[Group]:
     if not len(hits):
         return Counter()
-    return tally([hits.column(key) for key in keys])
+    checker = Checker(hits.shard)
+    parts = hits.each_choice(counted_names(hits.query, keys), checker)
+    return summed(tally([part.column(key, checker) for key in keys]) for part in parts)
+
+
+def count_hits(hits: Hits) -> int:
+    """The number of matches: of words, or of ways if the query asks for every way."""
+    return sum(map(len, hits.each_choice(counted_names(hits.query, ()), Checker(hits.shard))))
 
 
 class Frequencies(Mapping[str | Group | None, int]):

@@ -1,14 +1,15 @@
 """Matches that have been found already, as a query that finds just those again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from arcwise.logic.checker.model_checker import Checker
+from arcwise.logic.checker.tables import MATCH, Points, Ways
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.builder import Definitions, parse_formula
-from arcwise.logic.language.simplify import conjuncts
-from arcwise.query.hits import Hits, Query
+from arcwise.logic.language.builder import Definitions, Key, parse_formula
+from arcwise.logic.language.simplify import conjuncts, simplify
+from arcwise.query.hits import Hits, Query, in_order
 from arcwise.treebank.arrays import NO_ROWS, offsets
 from arcwise.treebank.shard import Shard
 
@@ -27,7 +28,11 @@ class HeldMatches(Query):
         if isinstance(source, HeldMatches):
             source = source.source
         super().__init__(
-            source.written, source.columns, source.defined, empty_nodes=source.empty_nodes
+            source.written,
+            source.columns,
+            source.defined,
+            empty_nodes=source.empty_nodes,
+            every_way=source.every_way,
         )
         self.source: Query = source
         self.text = source.text
@@ -48,6 +53,9 @@ class HeldMatches(Query):
         parts = zip(self.parts, groups, self._starts, strict=False)
         return HeldMatches(self.source, [hits.take(group - start) for hits, group, start in parts])
 
+    def keys(self, texts: Iterable[str]) -> list[Key]:
+        return self.source.keys(texts)
+
     def narrowed(self, formula: str, defined: Definitions | None = None) -> Query:
         """A query for those of the matches at which this holds too. It can use their names."""
         return _Narrowed(self, formula, defined or self.defined)
@@ -55,9 +63,11 @@ class HeldMatches(Query):
 
 class _Narrowed(Query):
     def __init__(self, held: HeldMatches, formula: str, defined: Definitions | None) -> None:
-        further = parse_formula(formula, held.columns, defined, held.names)
+        further = parse_formula(formula, held.columns, defined, held.written.binds)
         both = s.And((*conjuncts(held.written), *conjuncts(further)))
-        super().__init__(both, held.columns, defined, empty_nodes=held.empty_nodes)
+        super().__init__(
+            both, held.columns, defined, empty_nodes=held.empty_nodes, every_way=held.every_way
+        )
         self.text = f"({held.text}) & ({formula})" if held.text else formula
         self.typed = further
         self._held = held
@@ -66,5 +76,15 @@ class _Narrowed(Query):
         earlier = self._held.run(shard)
         if not len(earlier):
             return Hits(self, shard, NO_ROWS)
-        truth = (checker or Checker(shard)).truth(self.core)
+        checker = checker or Checker(shard)
+        if earlier.are_ways:
+            return self._narrowed_ways(earlier, checker)
+        truth = checker.truth(self.core)
         return Hits(self, shard, earlier.nodes.compress(truth.take(earlier.nodes)))
+
+    def _narrowed_ways(self, earlier: Hits, checker: Checker) -> Hits:
+        further = simplify(self.typed)
+        points = Points(earlier.nodes, earlier.bindings | {MATCH: earlier.nodes})
+        later = in_order(checker.ways_at(further, points), earlier.shard)
+        ways = Ways(np.arange(len(earlier)), earlier.bindings).then(later)
+        return Hits(self, earlier.shard, earlier.nodes.take(ways.point), ways.names)

@@ -1,25 +1,25 @@
 """A query, and its matches in one shard."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from arcwise.logic.checker import terms
+from arcwise.logic.checker.arcs import relocated
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import Points, Ways
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.builder import Definitions, Key, parse_formula, parse_keys
 from arcwise.logic.language.simplify import conjuncts, simplify
+from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.diagnostics import Diagnostic
+from arcwise.treebank.errors import LimitError
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
-_LISTED_WORDS = 12
 _TEXT_COLUMN = "form|lemma|upos|xpos|deprel"
 _COLUMN_AS_VALUE = re.compile(rf"\b({_TEXT_COLUMN})\s*!?=\s*({_TEXT_COLUMN})\b(?![-.:])")
 _ROOT_AS_PATH = re.compile(r"[<⟨\[]\s*\^?root\s*[>⟩\]]")
@@ -33,11 +33,12 @@ class Query:
         columns: The columns that the data has.
         defined: The definitions that the formula and its keys may use.
         empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
 
     Attributes:
         written: The formula as the user wrote it.
         core: The same, simplified for the checker.
-        names: The names that it binds, in order.
+        names: The names that it gives to words, in order.
         text: What the user typed, if anything.
         typed: The part of the formula that has just been typed, and so may hold a slip.
     """
@@ -49,6 +50,7 @@ class Query:
         defined: Definitions | None = None,
         *,
         empty_nodes: bool = False,
+        every_way: bool = False,
     ) -> None:
         self.text = ""
         self.typed: s.Formula = s.TRUE
@@ -57,17 +59,18 @@ class Query:
             self.typed = formula = parse_formula(formula, columns, defined)
         self.written = formula
         self.core = simplify(formula)
-        self.names = formula.binds
+        self.names = s.word_names(formula.binds)
         self.columns = columns
         self.defined = defined
         self.empty_nodes = empty_nodes
+        self.every_way = every_way
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
         """Things to show or to group by. Each text may hold several, with commas between."""
         return [
             key
             for text in texts
-            for key in parse_keys(text, self.names, self.columns, self.defined)
+            for key in parse_keys(text, self.written.binds, self.columns, self.defined)
         ]
 
     def cautions(self) -> list[Diagnostic]:
@@ -88,10 +91,10 @@ class Query:
         """Whether the named node, or the match for no name, can be an empty node."""
         if self.empty_nodes:
             return True
-        return bool(name) and any(isinstance(node, s.Arc) for node in self.core.walk())
+        return bool(name) and any(map(_may_reach_empty_node, self.core.walk()))
 
     def run(self, shard: Shard, checker: Checker | None = None) -> "Hits":
-        """Pass a checker to share the truths that it has worked out already."""
+        """The matching words. Pass a checker to share the truths that it has worked out already."""
         truth = (checker or Checker(shard)).truth(self.core)
         if not self.empty_nodes:
             return Hits(self, shard, where(truth[: shard.graph.word_count]))
@@ -99,41 +102,95 @@ class Query:
         return Hits(self, shard, nodes.take(np.argsort(shard.graph.position.take(nodes))))
 
 
+def _may_reach_empty_node(node: s.Node) -> bool:
+    return isinstance(node, s.Arc) or node in (s.ALL_NODES, s.NEXT_NODE, s.PREV_NODE)
+
+
 def word_lists(*nodes: s.Node) -> list[str]:
-    """The files that formulas or keys name in `in file("...")`."""
+    """The files that formulas or keys name in `in file("...")` or in `lookup`."""
     parts = (part for node in nodes for part in node.walk())
-    return [part.file for part in parts if isinstance(part, s.Values) and part.file]
+    return [part.file for part in parts if isinstance(part, s.Values | s.Table) and part.file]
 
 
 class Hits:
-    """The matching nodes in the file's order. All else about them is worked out on demand."""
+    """The matches in the file's order. All else about them is worked out on demand.
 
-    def __init__(self, query: Query, shard: Shard, nodes: Ints) -> None:
+    Args:
+        query: What they match.
+        shard: Where they are.
+        nodes: Each match's node.
+        chosen: If each match is one way, and not a word with all its ways, then what each name
+            stands for in it. A node may then come several times.
+    """
+
+    def __init__(
+        self, query: Query, shard: Shard, nodes: Ints, chosen: dict[str, Ints] | None = None
+    ) -> None:
         self.query = query
         self.shard = shard
         self.nodes = nodes
+        self.are_ways = chosen is not None
+        if chosen is not None:
+            self.bindings = chosen
 
     def __len__(self) -> int:
         return len(self.nodes)
 
     def take(self, rows: Ints | Mask | slice) -> "Hits":
         part = Hits(self.query, self.shard, self.nodes[rows])
-        if "named" in vars(self):
-            part.named = {name: nodes[rows] for name, nodes in self.named.items()}
+        part.are_ways = self.are_ways
+        if "bindings" in vars(self):
+            part.bindings = {name: nodes[rows] for name, nodes in self.bindings.items()}
         return part
 
     def with_ways(self, ways: Ways) -> "Hits":
         """A match for each of these ways of the matches, with that way's named words."""
-        each = Hits(self.query, self.shard, self.nodes.take(ways.point))
-        each.named = ways.names
-        return each
+        return Hits(self.query, self.shard, self.nodes.take(ways.point), ways.names)
+
+    def each_choice(self, names: Iterable[str], checker: Checker) -> Iterator["Hits"]:
+        """A match for each different choice of these names, in parts of bounded size.
+
+        Matches that are ways already stay as they are.
+        """
+        keep = frozenset(names)
+        if self.are_ways or not keep:
+            yield self
+            return
+        for ways in checker.ways_in_batches(self.query.core, self.nodes, keep):
+            yield self.with_ways(ways)
+
+    def every_way(self, checker: Checker) -> "Hits":
+        """A match for each way. Those of one word are in the order of their named words."""
+        if self.are_ways:
+            return self
+        core = self.query.core
+        parts = []
+        total = 0
+        for ways in checker.ways_in_batches(core, self.nodes, frozenset(core.binds)):
+            total += len(ways.point)
+            if total > limits.LISTED_WAYS:
+                raise LimitError(
+                    f"the formula holds in over {limits.LISTED_WAYS:,} ways within a few MB, "
+                    "which can be counted but not listed"
+                )
+            parts.append(in_order(ways, self.shard))
+        return self.with_ways(Ways.stacked(parts))
 
     @lazy
-    def named(self) -> dict[str, Ints]:
-        """For each name, its node in each match's nearest way."""
-        if not self.query.names:
+    def bindings(self) -> dict[str, Ints]:
+        """What each name, of a word or of an arc, stands for in each match's nearest way."""
+        if not self.query.core.binds:
             return {}
         return Checker(self.shard).all_ways(self.query.core, self.nodes).names
+
+    @property
+    def named(self) -> dict[str, Ints]:
+        """The same for words only. An optional name that stands for none has `nowhere`."""
+        return {name: self.bindings[name] for name in self.query.names}
+
+    @property
+    def points(self) -> Points:
+        return Points(self.nodes, self.bindings)
 
     @lazy
     def sentence(self) -> Ints:
@@ -170,49 +227,55 @@ class Hits:
 
     def column(self, key: Key, checker: Checker | None = None) -> Column:
         """The key's value at each match, as text."""
-        checker = checker or Checker(self.shard)
-        points = Points(self.nodes, self.named if key.value.free else {})
-        match key.value:
-            case s.Attribute():
-                return terms.text(checker, key.value, points)
-            case s.Capture(regex):
-                column = terms.text(checker, regex.attribute, points)
-                return column.mapped(column.vocabulary.series.str.extract(whole_value(regex)))
-            case s.Term():
-                return Column.of_numbers(checker.numbers(simplify(key.value), points))
-            case s.Listing(path, body):
-                return _listing(checker, simplify(s.Chain((path, s.Test(body)))), points)
-        assert isinstance(key.value, s.Formula)
-        truth = checker.holds(simplify(key.value), points)
-        return Column.of_texts(["false", "true"]).take(truth.astype(np.intp))
+        points = self.points if key.value.free else Points(self.nodes, {})
+        return (checker or Checker(self.shard)).texts(simplify(key.value), points)
 
 
-def _listing(checker: Checker, path: s.Path, points: Points) -> Column:
-    """For each point the words that the path reaches, like `dog (2), barks (3)`."""
-    point, nodes = checker.reached(path, points, _LISTED_WORDS + 1)
-    forms = checker.attributes.text("form").take(nodes).texts()
-    ids = checker.attributes.text("id").take(nodes).texts()
-    words = [f"{form} ({word_id})" for form, word_id in zip(forms, ids, strict=True)]
-    bounds = np.searchsorted(point, np.arange(len(points.here) + 1)).tolist()
-    listings = []
-    for start, stop in pairwise(bounds):
-        listed = words[start:stop]
-        if len(listed) > _LISTED_WORDS:
-            listed[-1] = "…"
-        listings.append(", ".join(listed) or None)
-    return Column.of_texts(listings)
+def in_order(ways: Ways, shard: Shard) -> Ways:
+    """By point, and then by where the first name's word stands, and the second's, and so on."""
+    if run_starts(ways.point).all():
+        return ways
+    # An arc has a number beyond the nodes, and those of one word are in the order written.
+    keys = [
+        column if name.startswith(s.ARC_MARK) else shard.graph.position.take(column)
+        for name, column in ways.names.items()
+    ]
+    return ways.take(np.lexsort([*reversed(keys), ways.point]))
 
 
 def detached(parts: Sequence[Hits]) -> Hits:
     """The same matches in one shard of only their own sentences, so that the rest can go."""
     excerpts = [excerpt for hits in parts for excerpt in hits.shard.excerpts(hits.sentences)]
     shard = Shard.of_excerpts(excerpts, parts[0].shard.columns)
-    opens_sentence = np.concatenate([run_starts(hits.sentence) for hits in parts])
-    lines = shard.origins.first_lines.take(np.cumsum(opens_sentence) - 1)
-    lines += np.concatenate(
-        [hits.lines - hits.shard.origins.first_lines.take(hits.sentence) for hits in parts]
-    )
-    return Hits(parts[0].query, shard, shard.graph.node_of_line.take(lines))
+    tables = []
+    first_sentence = 0
+    for hits in parts:
+        new_node = _nodes_in_excerpts(hits, shard, first_sentence)
+        first_sentence += len(hits.sentences)
+        chosen = {}
+        for name, column in hits.bindings.items() if hits.are_ways else ():
+            if name.startswith(s.ARC_MARK):
+                chosen[name] = relocated(column, hits.shard, shard, new_node)
+            else:
+                chosen[name] = new_node.take(column)
+        tables.append(Ways(new_node.take(hits.nodes), chosen))
+    nodes, chosen = Ways.stacked(tables)
+    return Hits(parts[0].query, shard, nodes, chosen if parts[0].are_ways else None)
+
+
+def _nodes_in_excerpts(hits: Hits, excerpts: Shard, first_sentence: int) -> Ints:
+    """For each node in the matches' sentences, its row in the shard that has copies of those."""
+    graph = hits.shard.graph
+    sentences = hits.sentences
+    number = np.full(graph.sentence_count + 1, -1)
+    number[sentences] = first_sentence + np.arange(len(sentences))
+    nodes = where(number.take(graph.sentence) >= 0)
+    sentence = graph.sentence.take(nodes)
+    within = graph.position.take(nodes) - hits.shard.origins.first_lines.take(sentence)
+    lines = excerpts.origins.first_lines.take(number.take(sentence)) + within
+    new_node = np.full(graph.size, excerpts.graph.nowhere)
+    new_node[nodes] = excerpts.graph.node_of_line.take(lines)
+    return new_node
 
 
 def gathered(parts: Iterable[Hits]) -> list[Hits]:

@@ -11,7 +11,7 @@ import numpy as np
 import xxhash
 
 from arcwise.query.hits import Hits
-from arcwise.treebank.arrays import Ints, mixed
+from arcwise.treebank.arrays import Ints, mixed, ranks_in_runs
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _HIGHEST_KEY = 2**64 - 1
@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
 
 
 class Sampler:
-    """A match's key is a hash of the seed, its file's name and its line."""
+    """A match's key is a hash of the seed, its file's name, its line and the number of its way."""
 
     def __init__(self, size: int, seed: int | None = None) -> None:
         if size < 0:
@@ -44,6 +44,8 @@ class Sampler:
         hashes = [xxhash.xxh3_64_intdigest(name.encode(errors="replace")) for name in names]
         file_keys = np.array(hashes, np.uint64).take(files.codes)
         keys = mixed(file_keys + hits.line_numbers.astype(np.uint64) * _GOLDEN_RATIO)
+        if hits.are_ways:
+            keys = mixed(keys + ranks_in_runs(hits.nodes).astype(np.uint64))
         return Candidates(hits, keys).up_to(self._highest_kept(keys))
 
     def sample(self, stream: Iterable[Candidates]) -> list[Hits]:

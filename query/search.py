@@ -62,6 +62,8 @@ class Search(Generic[Rendered]):
         fills_one_page: Stop when the matches' diagrams have filled a page. It needs a `limit`.
         sampler: Take only a random sample.
         counts_sentences: Whether to count the sentences that have a match.
+        only_counts: Whether `render` counts the ways of each word itself, so that they need not be
+            listed.
         explains_no_match: Whether to work out why nothing matched, which costs further queries.
     """
 
@@ -73,6 +75,7 @@ class Search(Generic[Rendered]):
     counts_sentences: bool = False
     explains_no_match: bool = True
     fills_one_page: bool = False
+    only_counts: bool = False
 
     @property
     def takes_all(self) -> bool:
@@ -88,6 +91,8 @@ class _ShardSearch(NamedTuple):
         search = self.search
         checker = Checker(shard)
         hits = search.query.run(shard, checker)
+        if search.query.every_way and not (search.only_counts and search.takes_all):
+            hits = hits.every_way(checker)
         totals = Totals(len(hits), 0, shard.graph.word_count, shard.graph.sentence_count)
         if search.counts_sentences:
             totals.matching_sentences = len(hits.sentences)

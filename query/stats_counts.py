@@ -7,9 +7,9 @@ import numpy as np
 
 from arcwise.logic.language.builder import Key
 from arcwise.query.hits import Hits
-from arcwise.query.tally import Group, combined, tally
+from arcwise.query.tally import Group, tally
 from arcwise.treebank.arrays import Ints, Mask, marked, where
-from arcwise.treebank.column import Column
+from arcwise.treebank.column import Column, combined
 
 # For each measure, counts by the keys' values and then the measure's own.
 MeasureCounts = dict[str, Counter[Group]]

@@ -5,21 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints, where
-from arcwise.treebank.column import Column
+from arcwise.treebank.arrays import renumbered, where
+from arcwise.treebank.column import Column, combined
 
 # A value for each key. An absent one is None.
 Group = tuple[str | None, ...]
-
-
-def combined(columns: Sequence[Column], packed: Ints) -> Ints:
-    """One number for each combination of these numbers and the columns' values."""
-    for column in columns:
-        if packed.max(initial=0) >= 1 << 32:
-            # Or the next product might not fit in 64 bits.
-            packed = _renumbered(packed)
-        packed = packed * len(column.vocabulary) + column.codes
-    return packed
 
 
 def tally(columns: Sequence[Column]) -> Counter[Group]:
@@ -27,7 +17,7 @@ def tally(columns: Sequence[Column]) -> Counter[Group]:
     combination = combined(columns, np.zeros(len(columns[0].codes), np.int64))
     if combination.max(initial=0) > 4 * len(combination):
         # A sort is then cheaper than a counter for each combination that could occur.
-        combination = _renumbered(combination)
+        combination = renumbered(combination)
     counts = np.bincount(combination)
     example_row = np.zeros(len(counts), np.intp)
     example_row[combination] = np.arange(len(combination))
@@ -42,8 +32,3 @@ def summed(tallies: Iterable[Counter[Group]]) -> Counter[Group]:
     for part in tallies:
         total.update(part)
     return total
-
-
-def _renumbered(numbers: Ints) -> Ints:
-    """The same distinctions in numbers from 0, with no gaps."""
-    return np.unique(numbers, return_inverse=True)[1]

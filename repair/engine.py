@@ -230,7 +230,9 @@ def _ways(checker: Checker, hits: Hits, repair: Repair) -> Iterator[Hits]:
     for found in checker.ways_in_batches(formula, hits.nodes, used.intersection(formula.binds)):
         if not run_starts(found.point).all():
             matches = hits.nodes.take(found.point)
-            preferences = nearness(checker, list(found.names.values()), matches)
+            preferences = nearness(
+                checker, [found.names[name] for name in hits.query.names], matches
+            )
             found = found.take(np.lexsort([*reversed(preferences), found.point]))
         ways = hits.with_ways(found)
         ways = ways.take(~are_idle(checker, ways, repair.actions))

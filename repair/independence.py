@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.functions import STRUCTURAL
 from arcwise.logic.language.recursion import recursive
-from arcwise.logic.language.rules import Instruction, Literal, Repair
+from arcwise.logic.language.rules import Instruction, Repair
 from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import ABSENT, Column
@@ -19,7 +20,7 @@ _SIDE_EFFECTS = {
     "misc.SpacesAfter": ("sent.text", "misc.SpaceAfter"),
 }
 # Several words share these.
-_SHARED_KEYS = ("sent.", "token.")
+_SHARED_KEYS = ("sent.", "doc.", "token.")
 _MATCH = ""
 
 
@@ -38,7 +39,7 @@ class Independence:
         # Tests of other words that no edit can make true. They must also be true of no match.
         self._watched: list[s.OneOf] = []
         values = list(self._written.values())
-        self.is_constant = all(isinstance(value, Literal) for value in values)
+        self.is_constant = all(isinstance(value, s.Literal) for value in values)
         self._is_possible = (
             len(self._written) == len(repair.actions)
             and all(_sets_own_value(action, own_names) for action in repair.actions)
@@ -65,8 +66,10 @@ class Independence:
                 is_of_match = not hops and (name in own_names if name else at_match)
                 is_own = is_of_match and not key.startswith(_SHARED_KEYS)
                 return is_own or not self._writers_of(key)
-            case s.Arc():
+            case s.Arc() | s.NamedArc() | s.ArcLabel():
                 return not self._writers_of("deps")
+            case s.Call(function) if function in STRUCTURAL:
+                return False
             case s.OneOf(s.Attribute(key)) if not at_match and self._writers_of(key):
                 return self._stays_false(node)
             case s.Defined(_, body):
@@ -74,7 +77,7 @@ class Independence:
                 return self._is_unaffected(body, frozenset([_MATCH]), at_match)
             case s.Bind(name) if name in own_names and not at_match:
                 return False
-            case s.Diamond() | s.Count() | s.At():
+            case s.Diamond() | s.Count() | s.Listing() | s.At():
                 at_match = False
         return all(self._is_unaffected(child, own_names, at_match) for child in set(node.children))
 
@@ -82,7 +85,7 @@ class Independence:
         """Whether the value that the repair writes fails the test, which is then watched."""
         key = test.attribute.key
         new = self._written.get(key)
-        if not isinstance(new, Literal) or len(self._writers_of(key)) > 1:
+        if not isinstance(new, s.Literal) or len(self._writers_of(key)) > 1:
             return False
         self._watched.append(test)
         vocabulary = Column.of_texts([new.text or ABSENT], ",").vocabulary

@@ -1,9 +1,7 @@
 """Works out, for many ways at once, the words and values that a repair's actions need."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import MAX_PREC, Decimal, localcontext
-from itertools import groupby, pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -11,22 +9,14 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import Points
 from arcwise.logic.checker.terms import located
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.builder import Key
-from arcwise.logic.language.rules import ROOT_NAME, Added, Call, Instruction, Joined, Literal
+from arcwise.logic.language.rules import ROOT_NAME, Instruction
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits
 from arcwise.repair.actions import NO_LINE, ROOT_LINE, Operands
 from arcwise.treebank.arrays import Ints, Mask
-from arcwise.treebank.reading.tables import Lookup
 
-_CASE_FUNCTIONS: dict[str, Callable[[str], str | None]] = {
-    "lower": str.lower,
-    "upper": str.upper,
-    "capitalize": lambda text: text[:1].upper() + text[1:],
-}
 # Setting one of these to the value that it has already changes nothing else either.
 _PLAIN_COLUMNS = ("deprel", "upos", "xpos", "lemma")
-_SIGNED_DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 def operands(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Iterator[Operands]:
@@ -42,7 +32,7 @@ def operands(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> It
 
 def _word_lines(checker: Checker, ways: Hits, action: Instruction) -> Iterable[Sequence[int | str]]:
     """For each way, the lines of the words that the action names or that its path reaches."""
-    points = Points(ways.nodes, ways.named)
+    points = ways.points
     first_lines = checker.shard.origins.first_lines.take(ways.sentence)
 
     def lines_of(nodes: Ints, sentence_starts: Ints) -> list[int]:
@@ -79,11 +69,11 @@ def _is_in_sentence(word: s.Attribute, ways: Hits) -> bool:
 
 def are_idle(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Mask:
     """True for ways that plainly change nothing, which then need no draft."""
-    points = Points(ways.nodes, ways.named)
+    points = ways.points
     idle = np.ones(len(ways), bool)
     for action in actions:
         key = "deprel" if action.verb == "attach" else action.key
-        literals = [text for text in action.texts if isinstance(text, Literal)]
+        literals = [text for text in action.texts if isinstance(text, s.Literal)]
         is_plain = key in _PLAIN_COLUMNS and len(literals) == len(action.texts)
         if not is_plain or not all(_is_in_sentence(word, ways) for word in action.words):
             return np.zeros(len(ways), bool)
@@ -95,42 +85,8 @@ def are_idle(checker: Checker, ways: Hits, actions: Sequence[Instruction]) -> Ma
     return idle
 
 
-def _texts(checker: Checker, ways: Hits, value: s.Node) -> Sequence[str | None]:
+def _texts(checker: Checker, ways: Hits, value: s.Term) -> Sequence[str | None]:
     """An absent attribute is empty. A capture or a lookup that fails is None."""
-    match value:
-        case Literal(text):
-            return [text] * len(ways)
-        case Joined(parts) | Added(parts):
-            combine = _added if isinstance(value, Added) else "".join
-            rows = zip(*(_texts(checker, ways, part) for part in parts), strict=True)
-            return [None if None in row else combine(row) for row in rows]
-        case Call("replace", inner, (pattern, replacement)):
-            import polars as pl
-
-            series = pl.Series(_texts(checker, ways, inner), dtype=pl.String)
-            return series.str.replace_all(pattern, replacement).to_list()
-        case Call(function, inner, table):
-            texts = _texts(checker, ways, inner)
-            convert = _CASE_FUNCTIONS.get(function) or Lookup(table)
-            converted: dict[str | None, str | None] = {None: None}
-            converted |= {text: convert(text) for text in set(texts) if text is not None}
-            return [converted[text] for text in texts]
-    found = ways.column(Key("", value), checker).optional_texts()
-    if isinstance(value, s.Capture):
-        return found
-    return [text or "" for text in found]
-
-
-def _added(texts: Iterable[str]) -> str:
-    """The texts joined, with one sum in place of neighbours that are numbers."""
-    parts = []
-    present = filter(None, texts)
-    for are_numbers, group in groupby(present, lambda text: bool(_SIGNED_DECIMAL.fullmatch(text))):
-        run = list(group)
-        if are_numbers and len(run) > 1:
-            # A float would round a long number, such as an identifier.
-            with localcontext(prec=MAX_PREC):
-                parts.append(f"{sum(map(Decimal, run), Decimal(0)):f}")
-        else:
-            parts += run
-    return "".join(parts)
+    if isinstance(value, s.Literal):
+        return [value.text] * len(ways)
+    return checker.texts(simplify(value), ways.points, absent_is_empty=True).optional_texts()

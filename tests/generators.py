@@ -58,6 +58,14 @@ class Formulas:
         if self.random.random() < 0.3 and depth:
             body = self.pick("", ", " + self.formula(scope, depth - 1)[0])
             return f"count({self.path(scope, depth - 1)}{body})"
+        if self.random.random() < 0.15:
+            left, right = self.term(scope, 0), self.term(scope, 0)
+            return self.pick(
+                f"abs({left} - {right})",
+                f"{self.pick('min', 'max')}({left}, {right})",
+                f"({left} - 1) * {right}",
+                f"position({self.owner(scope)[:-1]})",
+            )
         keys = (
             "id",
             "id",
@@ -70,6 +78,17 @@ class Formulas:
             "length",
         )
         return self.pick("", self.owner(scope)) + self.pick(*keys)
+
+    def text(self, scope, depth):
+        """A text that is worked out, from attributes that have one value at most."""
+        left, right = (self.owner(scope) + self.pick("form", "lemma", "xpos") for _ in range(2))
+        condition = self.formula(scope, min(depth, 1) - 1)[0] if depth > 0 else "root"
+        return self.pick(
+            f"upper({left})",
+            f"{left} else {right}",
+            f'{left} + "" + {right}',
+            f'if({condition}, {left}, "A")',
+        )
 
     def atom(self, scope, depth):
         sign, value = self.pick("=", "!="), self.pick("a", "b", "Acc", "Dat", '"_"')
@@ -89,13 +108,16 @@ class Formulas:
             lambda: (
                 f"{self.term(scope, 0)} {self.pick('+', '-')} {self.term(scope, 0)} {comparison} 2"
             ),
+            lambda: (
+                f"{self.text(scope, depth)} {sign} {self.pick('A', 'a', 'ab', self.text(scope, 0))}"
+            ),
             *[lambda: self.pick(*scope, "*")] * (2 if scope else 0),
         )()
 
     def path(self, scope, depth):
         if depth <= 0 or self.random.random() < 0.35:
             basic = ("child", "head", "sibling", "next", "prev", "after", "before", "→", "≻")
-            enhanced = ("E:child", "E:head", "E:obj", "E:nmod:*", "E:sentence")
+            enhanced = ("E:child", "E:head", "E:obj", "E:nmod:*", "E:sentence", "E:next", "E:prev")
             return self.pick(
                 *basic, *enhanced, "child", "head", "self", "crossing", "obj", "nmod:*"
             )
@@ -112,9 +134,27 @@ class Formulas:
             lambda: f"?({self.formula(scope, depth - 1)[0]})",
         )()
 
+    def with_new_name(self, kind, scope, depth):
+        """An optional name, one that both sides of a disjunction bind, or that of an arc."""
+        self.count += 1
+        name = f"n{self.count}"
+        if kind == "b":
+            head = self.pick("root", "head", *scope)
+            label = self.pick("", "", f" & {name}.label=E:*", f" & {name}.label!=obj")
+            return f"({name}: arc({head}, {self.pick('self', *scope)}){label})", scope
+        first, second = (self.formula((*scope, name), depth - 2) for _ in range(2))
+        first_part, second_part = (
+            f"<{self.path(scope, 1)}> {name}: {body}" for body, _ in (first, second)
+        )
+        if kind == "m":
+            return f"maybe({first_part})", first[1]
+        return f"({first_part} | {second_part})", (*scope, name)
+
     def formula(self, scope=(), depth=4):
         """The text, and the names in scope after it."""
-        kind = self.pick(*"&&&&<<<<:::@!|>=[pse.") if depth > 0 else "."
+        kind = self.pick(*"&&&&<<<<:::@!|>=[pse.mob") if depth > 0 else "."
+        if kind in "mob":
+            return self.with_new_name(kind, scope, depth)
         if kind == ".":
             return self.atom(scope, depth), scope
         if kind == ":":

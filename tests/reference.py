@@ -12,6 +12,7 @@ from arcwise.logic.language import syntax as s
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 OPPOSITES = {"next": "prev", "prev": "next", "after": "before", "before": "after"}
+OPPOSITES |= {"next node": "prev node", "prev node": "next node"}
 MISC_LISTS = ("Bridge", "Cxn", "CxnElt", "Split", "SplitAnte")
 
 
@@ -128,6 +129,13 @@ class Model:
             case s.Sum(added, subtracted):
                 sides = [[self.number(t, node, names) for t in ts] for ts in (added, subtracted)]
                 return None if None in sides[0] + sides[1] else sum(sides[0]) - sum(sides[1])
+            case s.Call("position", (word,)):
+                word = self.located(word, node, names)
+                return word and self.order(word) + 1
+            case s.Call(function, arguments):
+                numbers = [self.number(t, node, names) for t in arguments]
+                compute = {"abs": abs, "min": min, "max": max, "*": operator.mul}[function]
+                return None if None in numbers else compute(*numbers)
         located = self.located(term, node, names)
         value = located and self.builtin_number(term.key, located)
         if value is not NotImplemented:
@@ -152,6 +160,8 @@ class Model:
             "before": earlier,
             "anywhere": self.words,
             "nodes": self.nodes,
+            "next node": self.nodes[self.order(node) + 1 :][:1],
+            "prev node": self.nodes[: self.order(node)][-1:],
         }[kind]
 
     def reach(self, path, node, names, backwards=False):
@@ -192,6 +202,35 @@ class Model:
                     nodes = onward(inner, nodes) - found
                 return found | nodes
 
+    def arcs(self, head, dependent, node, names):
+        """Each is its dependent, its place among that node's arcs, and its label."""
+        head = self.located(head, node, names) if head else "0"
+        row = self.fields.get(self.located(dependent, node, names))
+        if row is None:
+            return []
+        items = [item.partition(":") for item in row["deps"].split("|")]
+        arcs = [(row["head"], row["deprel"]), *((h, f"E:{label}") for h, _, label in items)]
+        return [(row["id"], n, label) for n, (h, label) in enumerate(arcs) if h == head]
+
+    def texts(self, term, node, names):
+        """The set of a worked-out value's members: empty if it is absent."""
+        match term:
+            case s.Literal(text):
+                return {text}
+            case s.ArcLabel(name):
+                return {names[name][2]} if names[name] else set()
+            case s.Call("upper", (value,)):
+                return {text.upper() for text in self.texts(value, node, names)}
+            case s.Call("else", choices):
+                return next(filter(None, (self.texts(c, node, names) for c in choices)), set())
+            case s.Call("if", (condition, value, other)):
+                return self.texts(
+                    value if self.holds(condition, node, names) else other, node, names
+                )
+            case s.Joined(parts):
+                return {"".join("".join(self.texts(p, node, names)) for p in parts)} - {""}
+        return self.values(term, node, names)
+
     def ways(self, formula, node, names):
         """Every assignment of names under which the formula holds."""
         match formula:
@@ -202,7 +241,17 @@ class Model:
             case s.Bind(name, body):
                 found = self.ways(body, node, names | {name: node})
             case s.At(name, body):
-                found = self.ways(body, names[name], names)
+                found = self.ways(body, names[name], names) if names[name] else []
+            case s.Or(parts, shared):
+                found = [
+                    names | {name: way[name] for name in shared}
+                    for part in parts
+                    for way in self.ways(part, node, names)
+                ]
+            case s.Maybe(body):
+                found = self.ways(body, node, names) or [names | dict.fromkeys(body.binds)]
+            case s.NamedArc(name, head, dependent):
+                found = [names | {name: arc} for arc in self.arcs(head, dependent, node, names)]
             case s.Diamond(path, body):
                 found = [
                     w for n in self.reach(path, node, names) for w in self.ways(body, n, names)
@@ -248,6 +297,12 @@ class Model:
             case s.Agree(left, right, equal):
                 sides = [self.values(side, node, names) for side in (left, right)]
                 return all(sides) and equal == any(a == b for a, b in product(*sides))
+            case s.ValueTest(value, sign, other):
+                mine = self.texts(value, node, names)
+                if isinstance(other, s.Values):
+                    return bool(mine) and (sign == "=") == accepts(other, mine)
+                theirs = self.texts(other, node, names)
+                return bool(mine and theirs) and (sign == "=") == bool(mine & theirs)
             case s.Compare(left, sign, right):
                 sides = [self.number(side, node, names) for side in (left, right)]
                 return None not in sides and getattr(operator, OPERATORS[sign])(*sides)
@@ -265,7 +320,9 @@ class Model:
                 return all(self.holds(body, n, names) for n in self.reach(path, node, names))
             case s.Defined(_, body):
                 return self.holds(body, node, {})
-        assert isinstance(formula, s.And | s.Bind | s.At | s.Diamond | s.Polyadic)
+        assert isinstance(
+            formula, s.And | s.Bind | s.At | s.Diamond | s.Polyadic | s.Maybe | s.NamedArc
+        )
         return bool(self.ways(formula, node, names))
 
     def nearest_first(self, ways, node):
@@ -273,8 +330,9 @@ class Model:
             return int(node) if node in self.words else int(float(node)) + 0.5
 
         def remoteness(way):
-            total = sum(abs(place(named) - place(node)) for named in way.values())
-            return total, [self.order(named) for named in way.values()]
+            words = [way[name] for name in s.word_names(way)]
+            total = sum(abs(place(named) - place(node)) for named in words if named)
+            return total, [self.order(named) if named else len(self.nodes) for named in words]
 
         return sorted(ways, key=remoteness)
 

@@ -124,3 +124,8 @@ def mixed(values: Ints) -> Ints:
         values = (values ^ (values >> np.uint64(shift))) * np.uint64(multiplier)
     scrambled: Ints = values ^ (values >> np.uint64(31))
     return scrambled
+
+
+def renumbered(numbers: Ints) -> Ints:
+    """The same distinctions in numbers from 0, with no gaps."""
+    return np.unique(numbers, return_inverse=True)[1]

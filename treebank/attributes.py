@@ -12,6 +12,7 @@ import numpy as np
 
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import ABSENT, Column, Vocabulary
+from arcwise.treebank.file_names import treebank_name
 from arcwise.treebank.formats import attribute_name, bare_sent_id
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
@@ -23,7 +24,7 @@ from arcwise.treebank.universal import MISC_LISTS
 if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
-PLACES = ("file", "doc.id", "par.id")
+PLACES = ("file", "treebank", "doc.id", "par.id")
 # These join the members of a set: a feature's values, or the values of a repeated key.
 _SEPARATORS = {"feats": ",", "misc": "|", "sent": "\t"}
 
@@ -123,7 +124,7 @@ class Attributes:
             return self._read_token_text(key.removeprefix("token."))
         if key in NUMBERS and key not in self._columns:
             return Column.of_numbers(self.number(key))
-        if key in PLACES:
+        if (key in PLACES and key not in self._columns) or key.startswith("doc."):
             return self._read_place(key)
         group, _, name = key.partition(".")
         if group == "sent":
@@ -144,8 +145,14 @@ class Attributes:
         origins = self._shard.origins
         if key == "file":
             return origins.files(self._structure.node_line).placed(graph.rows[:-1], graph.size)
-        section_ids = origins.sections(key.removesuffix(".id"))
-        return Column.of_texts([*section_ids, None]).take(graph.sentence)
+        if key == "treebank":
+            files = self.text("file")
+            return files.mapped([None, *map(treebank_name, files.vocabulary.values[1:])])
+        if key in PLACES:
+            values = origins.sections(key.removesuffix(".id"))
+        else:
+            values = origins.document_comments(key.removeprefix("doc."))
+        return Column.of_texts([*values, None]).take(graph.sentence)
 
     def _read_item(self, group: str, name: str) -> Column:
         """One item of FEATS or MISC. It is found once for each distinct value of the column."""

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Floats, Ints, Mask, marked, offsets, owners, run_starts, where
+from arcwise.treebank.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    marked,
+    offsets,
+    owners,
+    renumbered,
+    run_starts,
+    where,
+)
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.spans import Spans
 from arcwise.treebank.universal import SUBTYPE_MARKS
@@ -224,6 +234,17 @@ class Column(NamedTuple):
         """This column with the vocabulary's values, absence first, replaced by these."""
         return Column.of_texts(list(values)).take(self.codes)
 
+    def converted(self, function: Callable[[str], str | None], separator: str = "") -> "Column":
+        """The function of each value that occurs. Absence stays."""
+        used = where(marked(self.codes, len(self.vocabulary)))
+        values = self.vocabulary.values
+        results = [function(values[code]) if code else None for code in used.tolist()]
+        return Column.of_texts(results, separator).placed(used, len(values)).take(self.codes)
+
+    def filled(self, text: str) -> "Column":
+        """This text in place of absence."""
+        return self.mapped([text, *self.vocabulary.values[1:]])
+
     def having(self, passes: Mask) -> Mask:
         """True at the rows whose code passes."""
         chosen = where(passes).tolist()
@@ -283,13 +304,23 @@ class Column(NamedTuple):
         return np.array(overlaps, bool).take(pair_of_row)
 
 
+def combined(columns: Sequence[Column], packed: Ints) -> Ints:
+    """One number for each combination of these numbers and the columns' values."""
+    for column in columns:
+        if packed.max(initial=0) >= 1 << 32:
+            # Or the next product might not fit in 64 bits.
+            packed = renumbered(packed)
+        packed = packed * len(column.vocabulary) + column.codes
+    return packed
+
+
 def stacked(columns: Sequence[Column]) -> Column:
     """The columns one after another, in one vocabulary."""
     first = columns[0].vocabulary
     if all(column.vocabulary.text == first.text for column in columns):
         return Column(np.concatenate([column.codes for column in columns]), first)
-    values = Spans.of_lines("".join(column.vocabulary.text for column in columns).encode())
-    merged = Column.of_spans(values, first.separator, blank="")
+    values = [value for column in columns for value in (None, *column.vocabulary.values[1:])]
+    merged = Column.of_texts(values, max(column.vocabulary.separator for column in columns))
     starts = offsets(np.array([len(column.vocabulary) for column in columns]))
     recoded = [
         merged.codes[start:].take(column.codes)

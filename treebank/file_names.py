@@ -2,8 +2,11 @@
 
 import os
 import re
+from pathlib import PurePath
 
 _ESCAPE = re.compile(r"\\(n|ud[89a-f][0-9a-f]{2})")
+_TREEBANK_FOLDER = re.compile(r"(b|m|p|mS|S)?UD_")
+_SPLIT = re.compile(r"([-_.]s?ud)?(^|[-_.])(train|dev|test)([-_.].*)?$")
 
 
 def shown_name(file: str) -> str:
@@ -29,3 +32,17 @@ def relative_path(file: str, folder: str = os.curdir) -> str:
 def portable_path(file: str, folder: str = os.curdir) -> str:
     """`relative_path` with forward slashes, which mean the same on every system."""
     return relative_path(file, folder).replace(os.sep, "/")
+
+
+def treebank_name(file: str) -> str:
+    """The treebank that a file belongs to, which is the same for its train, dev and test files.
+
+    That is a folder such as `UD_Irish-IDT` if the file is in one, or else the file's name up to its
+    split, as in `ga_idt`. Failing both, it is the file's name without its endings.
+    """
+    *folders, name = PurePath(os.path.abspath(file)).parts
+    for folder in reversed(folders):
+        if _TREEBANK_FOLDER.match(folder):
+            return folder
+    stem = name.partition(".conll")[0].partition(".cupt")[0]
+    return _SPLIT.sub("", stem) or folders[-1]

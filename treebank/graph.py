@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints, Mask, marked, offsets, owners, spread, stable_order, where
+from arcwise.treebank.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    marked,
+    offsets,
+    owners,
+    ranks_in_runs,
+    spread,
+    stable_order,
+    where,
+)
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.structure import Structure
@@ -146,6 +157,33 @@ class Graph:
     @lazy
     def prev(self) -> Ints:
         return np.where(self.before.start < self.before.stop, self.before.stop - 1, self.nowhere)
+
+    @lazy
+    def in_file_order(self) -> Ints:
+        """The words and the empty nodes together."""
+        return np.argsort(self.position[:-1], kind="stable")
+
+    @lazy
+    def next_node(self) -> Ints:
+        """Like `next`, but it stops at empty nodes too."""
+        return self._neighbours(self.in_file_order[:-1], self.in_file_order[1:])
+
+    @lazy
+    def prev_node(self) -> Ints:
+        return self._neighbours(self.in_file_order[1:], self.in_file_order[:-1])
+
+    def _neighbours(self, nodes: Ints, others: Ints) -> Ints:
+        neighbour = np.full(self.size, self.nowhere)
+        neighbour[nodes] = others
+        neighbour[self.sentence.take(neighbour) != self.sentence] = self.nowhere
+        return neighbour
+
+    @lazy
+    def rank(self) -> Floats:
+        """Each node's number in its sentence, from 1, if empty nodes are counted too."""
+        rank = np.full(self.size, np.nan)
+        rank[self.in_file_order] = ranks_in_runs(self.sentence.take(self.in_file_order)) + 1
+        return rank
 
     @lazy
     def children(self) -> Runs:

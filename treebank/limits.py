@@ -21,3 +21,9 @@ GROWTH_FACTOR = 32
 GROWTH_FROM_CHARACTERS = 4096
 BOOTSTRAP_SAMPLES = 1_000_000
 JOBS = 1024
+# The text of all the uses of definitions with parameters, in one formula or rule file.
+EXPANDED_CHARACTERS = 200_000
+# `shape( )` spells out no subtree of more words than this.
+SHAPE_WORDS = 200
+# The ways in one shard that `--all` lists. Counting them has no such limit.
+LISTED_WAYS = 10_000_000

@@ -1,7 +1,7 @@
 """Where in its file each part of a shard stands: line, sentence number, document, paragraph."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,9 @@ _OPENINGS = {
     "par": re.compile(r"\W*newpar(?:[ _]+id)?\s*=(.*)"),
     "entity_fields": re.compile(r"\W*global\.Entity\s*=(.*)"),
 }
+_LEADING_COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*#.*\n)*")
+# The fields of an `Origin` that hold from one comment until the next of its kind.
+SECTIONS = (*_OPENINGS, "doc_comments")
 
 
 class Origin(NamedTuple):
@@ -35,6 +38,7 @@ class Origin(NamedTuple):
         doc: The id of the open document, if it has one.
         par: The id of the open paragraph, if it has one.
         entity_fields: What the latest `# global.Entity` declared.
+        doc_comments: The comments of the sentence that opened the document.
         documents: How many documents have been opened. It tells apart those with no id.
     """
 
@@ -44,6 +48,7 @@ class Origin(NamedTuple):
     doc: str | None = None
     par: str | None = None
     entity_fields: str | None = None
+    doc_comments: str | None = None
     documents: int = 0
 
 
@@ -79,16 +84,11 @@ class Origins:
         line_count = next_line - int(self.piece_line[piece]) - len(BETWEEN_PIECES)
         block_count = int(self._piece_block[piece + 1] - self._piece_block[piece])
         last_line = np.array([next_line - 1])
-        (doc,), (par,), (fields,) = (self._open_section(kind, last_line) for kind in _OPENINGS)
-        return Origin(
-            file=start.file,
-            line=start.line + line_count,
-            sentence=start.sentence + block_count,
-            doc=doc,
-            par=par,
-            entity_fields=fields,
-            documents=int(self._documents_before(last_line)[0]),
-        )
+        ended = Origin(start.file, start.line + line_count, start.sentence + block_count)
+        sections: dict[str, Any] = {
+            kind: self._open_section(kind, last_line)[0] for kind in SECTIONS
+        }
+        return ended._replace(documents=int(self._documents_before(last_line)[0]), **sections)
 
     def piece_of(self, lines: Ints) -> Ints:
         return np.searchsorted(self.piece_line, lines, side="right") - 1
@@ -122,8 +122,14 @@ class Origins:
         return numbers
 
     def sections(self, kind: str) -> list[str | None]:
-        """For each sentence, the `doc`, the `par` or the `entity_fields` that cover it."""
+        """For each sentence, the value of one of the SECTIONS there."""
         return self._open_section(kind, self._last_lines)
+
+    def document_comments(self, key: str) -> list[str | None]:
+        """For each sentence, the value of this comment at the start of its document."""
+        comments = self.sections("doc_comments")
+        values = {text: _comment_value(text or "", key) for text in set(comments)}
+        return [values[text] for text in comments]
 
     @property
     def _last_lines(self) -> Ints:
@@ -149,12 +155,12 @@ class Origins:
         files = self.files(lines).texts()
         line_numbers = self.line_numbers(lines).tolist()
         sentence_numbers = self.sentence_numbers()[sentences].tolist()
-        sections = [self._open_section(kind, section_lines) for kind in _OPENINGS]
+        sections = [self._open_section(kind, section_lines) for kind in SECTIONS]
         documents = self._documents_before(section_lines).tolist()
         return list(map(Origin, files, line_numbers, sentence_numbers, *sections, documents))
 
     def _marker_lines(self, kind: str) -> Ints:
-        if kind == "doc":
+        if kind in ("doc", "doc_comments"):
             return self._structure.newdoc_line
         if kind == "par":
             return self._structure.newpar_line
@@ -171,7 +177,6 @@ class Origins:
 
         It comes from the latest marker in the line's piece, or else from the piece's start.
         """
-        structure = self._structure
         marker_lines = self._marker_lines(kind)
         pieces = self.piece_of(lines)
         ids = np.array([getattr(self.starts[piece], kind) for piece in pieces.tolist()], object)
@@ -180,10 +185,27 @@ class Origins:
         # Before the first marker the index is -1, which picks a line that is in no piece.
         has_marker = np.concatenate([marker_lines, [-1]])[latest] >= self.piece_line[pieces]
         used, marker_of_line = np.unique(latest[has_marker], return_inverse=True)
-        comments = structure.line_spans(self._buffer, marker_lines[used]).texts()
-        marker_ids = np.array([_section_id(kind, comment) for comment in comments], object)
-        ids[has_marker] = marker_ids[marker_of_line]
+        values = np.array(self._values_of_markers(kind, marker_lines[used]), object)
+        ids[has_marker] = values[marker_of_line]
         return list(ids)
+
+    def _values_of_markers(self, kind: str, markers: Ints) -> list[str | None]:
+        structure = self._structure
+        if kind != "doc_comments":
+            comments = structure.line_spans(self._buffer, markers).texts()
+            return [_section_id(kind, comment) for comment in comments]
+        blocks = np.searchsorted(structure.block_last_line, markers)
+        starts = structure.line_offsets.take(structure.block_first_line.take(blocks)).tolist()
+        found = (_LEADING_COMMENTS.match(self._buffer.data, start) for start in starts)
+        return [comments and comments[0].decode(errors="replace") for comments in found]
+
+
+def _comment_value(comments: str, key: str) -> str | None:
+    for line in nfc(comments).split("\n"):
+        name, _, value = line.partition("#")[2].partition("=")
+        if name.strip() == key:
+            return value.strip()
+    return None
 
 
 def _section_id(kind: str, comment: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from arcwise.display.formats import MATCH_FORMATS, format_named_by, require_format
 from arcwise.project import Project
 from arcwise.query import empty_results
-from arcwise.query.frequencies import Frequencies, tally_hits
+from arcwise.query.frequencies import Frequencies, count_hits, tally_hits
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.output import MatchRenderer
@@ -64,6 +64,7 @@ def query(
     sample: int | None = None,
     seed: int | None = None,
     empty_nodes: bool = False,
+    every_way: bool = False,
     explain_no_match: bool = True,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[MatchStream]:
@@ -76,6 +77,7 @@ def query(
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
         explain_no_match: Whether to say which condition left no match, if there is none.
         execution: How the work runs.
 
@@ -85,7 +87,7 @@ def query(
     left harbour
     mended nets
     """
-    asked, _, diagnostics = parse_question(project, formula, (), empty_nodes)
+    asked, _, diagnostics = parse_question(project, formula, (), empty_nodes, every_way)
     render = _as_they_are if project.corpus.is_loaded else _detached
     sampler = _sampler(sample, limit, seed)
     search = Search(asked, render, (), limit, sampler, explains_no_match=explain_no_match)
@@ -101,6 +103,7 @@ def count(
     sample: int | None = None,
     seed: int | None = None,
     empty_nodes: bool = False,
+    every_way: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[int]:
     """The number of words at which a formula holds.
@@ -112,13 +115,14 @@ def count(
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
         execution: How the work runs.
 
     >>> arcwise.workflows.count(arcwise.Project.open("examples"), "lemma=be").value
     3
     """
-    asked, _, diagnostics = parse_question(project, formula, (), empty_nodes)
-    search = Search(asked, len, (), limit, _sampler(sample, limit, seed))
+    asked, _, diagnostics = parse_question(project, formula, (), empty_nodes, every_way)
+    search = Search(asked, count_hits, (), limit, _sampler(sample, limit, seed), only_counts=True)
     run = SearchRun(search, project.corpus, execution)
     return Result(sum(searched(run, project, diagnostics)), diagnostics)
 
@@ -151,6 +155,7 @@ def frequencies(
     sample: int | None = None,
     seed: int | None = None,
     empty_nodes: bool = False,
+    every_way: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[Frequencies]:
     """The matches of a formula, counted by the values of keys.
@@ -162,16 +167,18 @@ def frequencies(
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
         execution: How the work runs.
 
     >>> project = arcwise.Project.open("examples")
     >>> arcwise.workflows.frequencies(project, "VERB & <nsubj> s:*", "s.upos").value["PRON"]
     12
     """
-    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes)
+    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
     if not keys:
         raise ArcwiseError("counting by something needs a key, such as 'lemma'")
-    search = Search(asked, partial(tally_hits, keys=keys), keys, None, _sampler(sample, None, seed))
+    sampler = _sampler(sample, None, seed)
+    search = Search(asked, partial(tally_hits, keys=keys), keys, None, sampler, only_counts=True)
     tallies = searched(SearchRun(search, project.corpus, execution), project, diagnostics)
     return Result(Frequencies([key.label for key in keys], tallies), diagnostics)
 
@@ -190,6 +197,7 @@ def export(
     sample: int | None = None,
     seed: int | None = None,
     empty_nodes: bool = False,
+    every_way: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[Iterator[bytes]]:
     """The matches of a formula as a concordance, a table, CoNLL-U or drawings: a stream of bytes.
@@ -207,6 +215,7 @@ def export(
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
         execution: How the work runs.
 
     >>> project = arcwise.Project.open("examples")
@@ -217,7 +226,7 @@ def export(
     require_format(format, MATCH_FORMATS)
     if show and format == "conllu":
         raise ArcwiseError("CoNLL-U output is whole sentences, with no place for --show")
-    asked, keys, diagnostics = parse_question(project, formula, show, empty_nodes)
+    asked, keys, diagnostics = parse_question(project, formula, show, empty_nodes, every_way)
     is_capped = format in ("html", "svg") and limit is None and sample is None
     if is_capped:
         limit = limits.DIAGRAMS

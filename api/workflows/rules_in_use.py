@@ -38,6 +38,7 @@ def parse_question(
     formula: str | Query,
     keys: str | Sequence[str] = (),
     empty_nodes: bool = False,
+    every_way: bool = False,
 ) -> Question:
     """Reads a formula and keys with the project's definitions. A `Query` is taken as it is."""
     key_texts = [keys] if isinstance(keys, str) else keys
@@ -49,7 +50,13 @@ def parse_question(
         text = " ".join([formula, *key_texts])
         if project.named_rules or may_define(project.settings.rules, text):
             rules = usable_rules(project)
-        query = Query(formula, project.corpus.columns, rules.defined, empty_nodes=empty_nodes)
+        query = Query(
+            formula,
+            project.corpus.columns,
+            rules.defined,
+            empty_nodes=empty_nodes,
+            every_way=every_way,
+        )
         diagnostics += rules.diagnostics
     parsed_keys = query.keys(key_texts)
     project.files.add_inputs(word_lists(query.written, *(key.value for key in parsed_keys)))

@@ -114,8 +114,9 @@ def _read_again(
     row_of = dict(zip(ids, nodes.tolist(), strict=True))
 
     def rows(words: Iterable[FoundWord | None]) -> Ints:
-        places = ((sentence, str(word.id)) for sentence, word in enumerate(words) if word)
-        return np.array([row_of[place] for place in places])
+        places = ((sentence, str(word.id) if word else "") for sentence, word in enumerate(words))
+        return np.array([row_of.get(place, graph.nowhere) for place in places])
 
-    named = {name: rows(finding.named[name] for finding in findings) for name in findings[0].named}
+    names = dict.fromkeys(name for finding in findings for name in finding.named)
+    named = {name: rows(finding.named.get(name) for finding in findings) for name in names}
     return shard, rows(finding.node for finding in findings), named

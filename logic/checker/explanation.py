@@ -11,7 +11,7 @@ from arcwise.logic.checker.tables import MATCH, Points
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.printer import printed
 from arcwise.logic.language.recursion import recursive
-from arcwise.logic.language.simplify import rebuilt, simplify
+from arcwise.logic.language.simplify import kept_within, rebuilt, simplify
 from arcwise.treebank.arrays import Ints, Mask
 
 Bindings = dict[str, int]
@@ -69,6 +69,8 @@ class Explainer:
 
     def word(self, node: int) -> str:
         """How an explanation refers to a word: `ferry (3)`."""
+        if node >= self._checker.graph.nowhere:
+            return "nothing" if node == self._checker.graph.nowhere else "an arc"
         row = np.array([node])
         (form,) = self._checker.attributes.text("form").take(row).texts()
         (word_id,) = self._checker.attributes.text("id").take(row).texts()
@@ -124,6 +126,10 @@ class Explainer:
                 verdict = "agree" if holds else "differ"
                 reasons = self._reasons([left, right], node, names)
                 return f"the two sides {verdict} at {word}", reasons
+            case s.Maybe(body):
+                return "it holds whether this does or not", [self.why(body, node, names)]
+            case s.At(name) if names[name] == self._checker.graph.nowhere:
+                return f"{name} stands for no word", []
             case s.Bind(name, s.TRUE):
                 return f"{name} is {word}", []
             case s.Bind(name, body):
@@ -133,7 +139,7 @@ class Explainer:
             case s.Defined(_, body):
                 # The names within a definition are its own.
                 outer_bindings = self.bindings
-                reason = self.why(body, node, {})
+                reason = self.why(body, node, {name: names[name] for name in body.free})
                 self.bindings = outer_bindings
                 return "by its definition", [reason]
             case s.Diamond() | s.Box():
@@ -254,14 +260,16 @@ class Explainer:
                 return f"{self.word(node)} {if_true if holds else if_false}"
             case s.Name(name):
                 return f"this is {self.word(node)}, and {name} is {self.word(names[name])}"
+            case s.NamedArc():
+                return "there is such an arc" if holds else "there is no such arc"
         values = [self._value(term, node, names) for term in _variable_terms(formula)]
         return ", and ".join(values) or "by arithmetic"
 
-    def _value(self, term: s.Attribute | s.Count, node: int, names: Bindings) -> str:
+    def _value(self, term: s.Term, node: int, names: Bindings) -> str:
         points = self._points(node, names)
-        if isinstance(term, s.Count):
-            (count,) = self._checker.numbers(simplify(term), points)
-            return f"{printed(term)} is {count:.0f}"
+        if not isinstance(term, s.Attribute):
+            (result,) = self._checker.texts(simplify(term), points).optional_texts()
+            return f"{printed(term)} is {'absent' if result is None else result}"
         owner = int(terms.located(self._checker, term, points)[0])
         if owner == self._checker.graph.nowhere:
             return f"there is no word for {printed(term)}"
@@ -272,15 +280,16 @@ class Explainer:
         return f"{self.word(owner)} has {key} {value}"
 
 
-def _variable_terms(test: s.Formula) -> list[s.Attribute | s.Count]:
-    """The attributes and counts that a test reads, from left to right."""
+def _variable_terms(test: s.Formula) -> list[s.Term]:
+    """The values that a test reads, from left to right."""
     operands: list[s.Node] = []
     for side in test.children:
         if isinstance(side, s.Sum):
             operands += side.children
         else:
             operands.append(side)
-    return [term for term in operands if isinstance(term, s.Attribute | s.Count)]
+    terms = [operand for operand in operands if isinstance(operand, s.Term)]
+    return [term for term in terms if not isinstance(term, s.Number | s.Literal)]
 
 
 def _pinned(formula: s.Formula, names: Bindings) -> s.Formula:
@@ -294,6 +303,8 @@ def _pinned(formula: s.Formula, names: Bindings) -> s.Formula:
     pinned = rebuilt(formula, pinned_part)
     if isinstance(pinned, s.Bind) and pinned.name in names:
         return s.And((s.Name(pinned.name), pinned.body))
+    if isinstance(pinned, s.Or):
+        return kept_within(pinned, names.keys())
     return pinned
 
 

@@ -20,7 +20,7 @@ def leads_into(checker: "Checker", path: s.Path, goal: Mask) -> Mask:
     match path:
         case s.CHILD:
             return marked(graph.head.take(where(goal)), graph.size) & graph.is_node
-        case s.HEAD | s.NEXT | s.PREV:
+        case _ if path in s.SINGLE_STEPS:
             return goal.take(steps.function(path))
         case s.SIBLING:
             # A word in the goal counts among its head's children, so it needs one more.

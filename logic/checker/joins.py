@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from arcwise.logic.checker.arcs import arcs_between
 from arcwise.logic.checker.pairs import follow, related
 from arcwise.logic.checker.tables import MATCH, Points, Ways
+from arcwise.logic.checker.terms import located
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.simplify import conjunction, conjuncts, guard, is_columnar, memoised
-from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, where
+from arcwise.treebank.arrays import NO_ROWS, Ints, Mask, marked, where
 
 if TYPE_CHECKING:
     from arcwise.logic.checker.model_checker import Checker
@@ -38,9 +40,15 @@ def join(
                 return ways
             return Ways(ways.point, {name: points.here.take(ways.point)} | ways.names)
         case s.At(name, body):
+            rows = where(points.names[name] != checker.graph.nowhere)
+            if len(rows) < len(points.here):
+                return join(checker, formula, points.take(rows), keep, shown).via(rows)
             return checker.ways(body, Points(points.names[name], points.names), keep, shown)
         case s.Diamond(path, body) if target := _named_target(body):
             # `<path> x` asks about one pair of words, which needs no search.
+            present = where(points.names[target] != checker.graph.nowhere)
+            if len(present) < len(points.here):
+                return join(checker, formula, points.take(present), keep, shown).via(present)
             rows = where(related(checker, path, points, points.names[target]))
             return checker.ways(s.At(target, body), points.take(rows), keep, shown).via(rows)
         case s.Diamond(path, body):
@@ -51,8 +59,42 @@ def join(
             return _nearest_ways(checker, ways, points, keep)
         case s.And():
             return _conjoined(checker, formula, points, keep, shown)
+        case s.Or():
+            return _in_any_part(checker, formula, points, keep, shown)
+        case s.Maybe(body):
+            return _optional(checker, body, points, keep, shown)
+        case s.NamedArc(name, head, dependent):
+            heads = located(checker, head, points) if head else None
+            point, found = arcs_between(checker, heads, located(checker, dependent, points))
+            ways = Ways(point, {name: found}).only(wanted)
+            return ways if name in keep else ways.distinct([])
     assert isinstance(formula, s.Polyadic)
     return _in_order(checker, formula, points, keep, shown)
+
+
+def _in_any_part(
+    checker: "Checker", formula: s.Or, points: Points, keep: s.Names, shown: s.Names
+) -> Ways:
+    """`join` for a disjunction. A way that several parts allow counts once."""
+    keep = keep.intersection(formula.names)
+    shown = shown.intersection(formula.names)
+    wanted = [name for name in formula.names if name in keep or name in shown]
+    parts = [checker.ways(part, points, keep, shown).only(wanted) for part in formula.parts]
+    filled = [ways for ways in parts if len(ways.point)] or parts[:1]
+    if len(filled) == 1:
+        return filled[0]
+    checker.spend(sum(len(ways.point) for ways in filled))
+    return _nearest_ways(checker, Ways.merged(filled), points, keep)
+
+
+def _optional(
+    checker: "Checker", body: s.Formula, points: Points, keep: s.Names, shown: s.Names
+) -> Ways:
+    """`join` for `maybe`: the body's ways, and at each point with none, a way with no words."""
+    ways = checker.ways(body, points, keep, shown)
+    without = where(~marked(ways.point, len(points.here)))
+    nothing = np.full(len(without), checker.graph.nowhere)
+    return Ways.merged([ways, Ways(without, dict.fromkeys(ways.names, nothing))])
 
 
 def _named_target(body: s.Formula) -> str | None:
@@ -169,7 +211,7 @@ def _in_order(
 def _nearest_ways(checker: "Checker", ways: Ways, points: Points, keep: s.Names) -> Ways:
     """For each point and choice of `keep`, the way whose other names are nearest the match."""
     kept = [name for name in ways.names if name in keep]
-    others = [nodes for name, nodes in ways.names.items() if name not in keep]
+    others = [ways.names[name] for name in s.word_names(ways.names) if name not in keep]
     if not others:
         return ways.distinct(kept)
     match = points.names[MATCH].take(ways.point)
@@ -182,6 +224,7 @@ def nearness(checker: "Checker", named: list[Ints], match: Ints) -> list[Ints]:
     match_place = place.take(match)
     distance = np.zeros(len(match), np.intp)
     for nodes in named:
-        distance += np.abs(place.take(nodes) - match_place)
+        # A name that stands for no word adds nothing.
+        distance += np.abs(place.take(nodes) - match_place) * (nodes != checker.graph.nowhere)
     positions = [checker.graph.position.take(nodes) for nodes in named]
     return [distance, *positions]

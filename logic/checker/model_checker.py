@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from arcwise.logic.checker import terms
+from arcwise.logic.checker import arcs, terms, texts
 from arcwise.logic.checker.images import has_images, leads_into
 from arcwise.logic.checker.joins import join
 from arcwise.logic.checker.pairs import follow
@@ -21,12 +21,12 @@ from arcwise.logic.checker.tables import (
     batch_by_batch,
 )
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.atoms import whole_value
 from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import guard, is_columnar
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, ranks_in_runs, where
 from arcwise.treebank.attributes import NUMBERS
+from arcwise.treebank.column import Column
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.running.cancellation import raise_if_cancelled
@@ -46,6 +46,7 @@ class Checker:
         self.attributes = shard.attributes
         self.steps = Steps(shard)
         self._truths: dict[s.Formula, Mask] = {}
+        self._arc_labels: dict[bool, Column] = {}
         # The work in hand is one of so many batches, and its tables count so many times.
         self._batches = 1
 
@@ -79,12 +80,11 @@ class Checker:
             case s.OneOf(attribute, wanted):
                 return having(self.attributes.text(attribute.key), wanted)
             case s.Regex(attribute):
-                column = self.attributes.text(attribute.key)
-                pattern = whole_value(formula)
-                passes = column.vocabulary.satisfying(lambda values: values.matching(pattern))
-                return column.having(passes)
-            case s.Compare() if is_columnar(formula):
-                return terms.compared(self, formula, Points(graph.rows, {})) & graph.is_node
+                return texts.matching(self.attributes.text(attribute.key), formula)
+            case s.Compare() | s.ValueTest() if is_columnar(formula):
+                return self._point_by_point(formula, Points(graph.rows, {})) & graph.is_node
+            case s.Maybe():
+                return graph.is_node
             case s.Not(body):  # Unlike ~, this leaves `nowhere` false.
                 return self.truth(body) ^ graph.is_node
             case s.Or(parts):
@@ -140,6 +140,10 @@ class Checker:
                 return terms.compared(self, formula, points)
             case s.Agree():
                 return terms.agreeing(self, formula, points)
+            case s.ValueTest():
+                return texts.tested(self, formula, points)
+            case s.Maybe():
+                return np.ones(len(points.here), bool)
             case s.Not(body):
                 return ~self.holds(body, points)
             case s.Defined(_, body):
@@ -169,6 +173,22 @@ class Checker:
             return np.zeros(len(points.here)) + terms.number(self, term, points)
         except TooManyRows as overflow:
             return np.concatenate(self._in_batches(batch, points, overflow))
+
+    @recursive
+    def texts(self, value: s.Node, points: Points, *, absent_is_empty: bool = False) -> Column:
+        """A term's value at each point, as `texts.text` describes it; or a formula's truth."""
+        if isinstance(value, s.Formula):
+            return Column.of_texts(["false", "true"]).take(
+                self.holds(value, points).astype(np.intp)
+            )
+        assert isinstance(value, s.Term)
+        return texts.text(self, value, points, absent_is_empty)
+
+    def arc_labels(self, shows_layer: bool) -> Column:
+        """Each arc's label, by its number."""
+        if shows_layer not in self._arc_labels:
+            self._arc_labels[shows_layer] = arcs.labels(self.shard, shows_layer)
+        return self._arc_labels[shows_layer]
 
     @recursive
     def reached(self, path: s.Path, points: Points, most: int | None = None) -> Pairs:
@@ -220,6 +240,13 @@ class Checker:
             return join(self, formula, points, keep, shown)
         except TooManyRows as overflow:
             return Ways.stacked(self._in_batches(batch, points, overflow))
+
+    def ways_at(self, formula: s.Formula, points: Points) -> Ways:
+        """Every way in which the formula holds at the points, as one table."""
+        try:
+            return self.ways(formula, points, keep=frozenset(formula.binds))
+        except TooManyRows:
+            raise _too_many() from None
 
     def all_ways(self, formula: s.Formula, nodes: Ints, keep: s.Names = s.NO_NAMES) -> Ways:
         """At nodes where the formula holds: each choice of `keep`, with the nearest other names."""

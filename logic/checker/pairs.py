@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 # These say roughly how many nodes a step reaches. Only the order of the numbers matters much.
 _FAN_OUT = {
-    s.HEAD: 1,
-    s.NEXT: 1,
-    s.PREV: 1,
+    **dict.fromkeys(s.SINGLE_STEPS, 1),
     s.CHILD: 2,
     s.CROSSING: 2,
     s.SIBLING: 4,
@@ -43,7 +41,7 @@ def follow(checker: "Checker", path: s.Path, points: Points, goal: Mask | None =
     """The nodes that the path reaches from each point, among those of `goal` if given."""
     points = points.only(path.free)
     match path:
-        case s.HEAD | s.NEXT | s.PREV:
+        case _ if path in s.SINGLE_STEPS:
             targets = checker.steps.function(path).take(points.here)
             pairs = Pairs(np.arange(len(targets)), targets)
             if goal is None:  # The step may have led to `nowhere`.
@@ -185,7 +183,7 @@ def _chained(
         # Routes can meet only after a fork, and never on the way down a tree.
         if has_forked and step is not s.CHILD:
             pairs = _merged(checker, [pairs])
-        if step not in (s.HEAD, s.NEXT, s.PREV):
+        if step not in s.SINGLE_STEPS:
             has_forked = True
     return pairs
 

@@ -23,12 +23,16 @@ class Steps:
         self._arc_runs: dict[s.Arc, Runs] = {}
 
     def function(self, step: s.Path) -> Ints:
-        """Where `head`, `next` or `prev` leads from each node."""
-        if step is s.HEAD:
-            return self._graph.head
-        if step is s.NEXT:
-            return self._graph.next
-        return self._graph.prev
+        """Where one of the SINGLE_STEPS leads from each node."""
+        graph = self._graph
+        match step:
+            case s.HEAD:
+                return graph.head
+            case s.NEXT:
+                return graph.next
+            case s.PREV:
+                return graph.prev
+        return graph.next_node if step is s.NEXT_NODE else graph.prev_node
 
     def children_in(self, chosen: Mask) -> Ints:
         """How many of each node's children are chosen."""
@@ -84,7 +88,7 @@ class Steps:
         match step:
             case s.CHILD:
                 result = graph.head.take(target) == source
-            case s.HEAD | s.NEXT | s.PREV:
+            case _ if step in s.SINGLE_STEPS:
                 result = self.function(step).take(source) == target
             case s.SIBLING:
                 head = graph.head.take(source)

@@ -69,6 +69,12 @@ class Ways(NamedTuple):
         }
         return cls(np.concatenate([part.point for part in parts]), names)
 
+    @classmethod
+    def merged(cls, parts: Sequence["Ways"]) -> "Ways":
+        """The rows of several tables for the same points, in the order of the points."""
+        ways = cls.stacked(parts)
+        return ways.take(np.argsort(ways.point, kind="stable"))
+
     def distinct(self, by: Iterable[str], preferences: Sequence[Ints] = ()) -> "Ways":
         """One way for each point and each choice of some names.
 

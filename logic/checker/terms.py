@@ -1,5 +1,7 @@
-"""Values at points: attributes, counts and sums."""
+"""Values at points: attributes, and numbers. `texts.py` has the texts that are worked out."""
 
+from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +24,14 @@ _COMPARISONS = {
     "<=": np.less_equal,
     ">": np.greater,
     ">=": np.greater_equal,
+}
+_ARITHMETIC: dict[str, Callable[..., Floats]] = {
+    "*": lambda left, right: np.multiply(left, right) + 0.0,  # Adding turns -0 into 0.
+    "/": lambda left, right: np.divide(left, np.where(right == 0, np.nan, right)) + 0.0,
+    "abs": np.abs,
+    "round": lambda number: np.floor(number + 0.5),
+    "min": lambda *numbers: reduce(np.minimum, numbers),
+    "max": lambda *numbers: reduce(np.maximum, numbers),
 }
 
 
@@ -62,8 +72,17 @@ def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:
             plus = sum(number(checker, part, points) for part in added)
             minus = sum(number(checker, part, points) for part in subtracted)
             return plus - minus
-    assert isinstance(term, s.Count)
-    return _count(checker, term, points)
+        case s.Count():
+            return _count(checker, term, points)
+        case s.Call("position", (s.Attribute() as word,)):
+            return _at(checker, checker.graph.rank, located(checker, word, points))
+        case s.Call(function, arguments) if function in _ARITHMETIC:
+            numbers = [
+                number(checker, part, points) for part in arguments if isinstance(part, s.Term)
+            ]
+            return _ARITHMETIC[function](*numbers)
+    column = checker.texts(term, points)
+    return column.vocabulary.numbers.take(column.codes)
 
 
 def _at(checker: "Checker", values: Ints, nodes: Ints) -> Ints:

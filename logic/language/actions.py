@@ -6,24 +6,19 @@ from typing import Any
 from lark import Token
 
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.atoms import inline_flags, unquoted
+from arcwise.logic.language.atoms import EXPECTED_WORD, has_group, unquoted
 from arcwise.logic.language.builder import Builder
-from arcwise.logic.language.keywords import HOPS
+from arcwise.logic.language.calls import build_call
+from arcwise.logic.language.keywords import ATTRIBUTES
+from arcwise.logic.language.operators import operated
 from arcwise.logic.language.parser import Parsed
 from arcwise.logic.language.paths import build_path
-from arcwise.logic.language.rules import ROOT_NAME, Call, Instruction, Literal
-from arcwise.logic.language.sums import Operand, combined
-from arcwise.logic.language.terms import DECIMAL, build_count
+from arcwise.logic.language.rules import ROOT_NAME, Instruction
+from arcwise.logic.language.terms import build_operand, signed_operands
 from arcwise.treebank.attributes import NUMBERS, PLACES
-from arcwise.treebank.column import nfc
-from arcwise.treebank.reading.tables import read_table
+from arcwise.treebank.universal import FEATURES
 
-# These functions take further arguments after the value, which are tokens of these types.
-_ARGUMENTS = {"replace": ["REGEX", "STRING"], "lookup": ["STRING"]}
-_USAGE = {"replace": 'replace(value, /pattern/, "text")', "lookup": 'lookup(value, "table.tsv")'}
 _SET_INSTEAD = {"head": "; use attach", "id": "; use place"}
-# In a replacement, `$$` is a dollar sign, and `${name}` or `$name` is a group.
-_GROUP_REFERENCE = r"\$\$|\$\{(\w+)\}|\$(\w+)"
 
 
 class ActionBuilder(Builder):
@@ -76,33 +71,28 @@ class ActionBuilder(Builder):
             verb = "insert empty"
         return Instruction(verb, words, texts, side=side, new_name=new_name)
 
-    def _setting(self, target: s.Attribute, texts: tuple[s.Node, ...]) -> Instruction:
+    def _setting(self, target: s.Attribute, texts: tuple[s.Term, ...]) -> Instruction:
         """`unset` is `set` with an empty value."""
         owner = s.Attribute("", target.name, target.hops)
         if target.key.startswith("sent."):
             # A comment needs no word, so it can be set after the match is deleted.
             owner = s.Attribute("", ROOT_NAME)
-        return Instruction("set", (owner,), texts or (Literal(""),), key=target.key)
+        return Instruction("set", (owner,), texts or (s.Literal(""),), key=target.key)
 
     def _node(self, token: Token, scope: s.Names, new: s.Names, may_be_root: bool) -> s.Attribute:
         """The word that an action names, such as `x` or `x.head`, as an attribute with no key."""
-        name, *hops = nfc(token).split(".")
-        if name in HOPS:
-            hops = [name, *hops]
-            name = "self"
-        is_root = may_be_root and token == ROOT_NAME
-        if name not in ("self", *scope, *new) and not is_root:
-            raise self.unbound(name, token, [*scope, *new, "self"])
-        has_unknown_hop = any(hop not in HOPS for hop in hops)
-        if has_unknown_hop or (hops and name in new):
-            raise self.error("expected a word: a name, perhaps with .head, .next or .prev", token)
-        return s.Attribute("", "" if name == "self" else name, tuple(hops))
+        if may_be_root and token == ROOT_NAME:
+            return s.Attribute("", ROOT_NAME)
+        word = self.word(token, scope | new)
+        if word.hops and word.name in new:
+            raise self.error(EXPECTED_WORD, token)
+        return word
 
     def _target(self, token: Token, scope: s.Names, new: s.Names) -> s.Attribute:
         """The attribute that `set` or `unset` writes. Raises if it cannot be written."""
         target = self.attribute(token, scope | new)
         key = target.key.removeprefix("token.")
-        if key in NUMBERS or key in PLACES:
+        if key in NUMBERS or key in PLACES or key.startswith("doc."):
             hint = _SET_INSTEAD.get(key, "")
             raise self.error(f"{key} cannot be set{hint}", token)
         if target.hops and target.name in new:
@@ -113,64 +103,37 @@ class ActionBuilder(Builder):
             raise self.error("a key cannot hold |, = or spaces", token)
         return target
 
-    def _text(self, tree: Parsed, scope: s.Names) -> s.Node:
-        """A value to write: one piece, or several with `+` between them."""
-        operands = []
-        for piece in tree.children:
-            is_bare_number = isinstance(piece, Token) and bool(DECIMAL.fullmatch(piece))
-            operands.append(Operand(self._piece(piece, scope), is_bare_number))
-        return combined(operands)
+    def _text(self, tree: Parsed, scope: s.Names, *, is_argument: bool = False) -> s.Term:
+        """A value to write. A bare word in it is that text, except in a function's brackets."""
+        operands = signed_operands(self, tree, lambda piece: self._piece(piece, scope, is_argument))
+        return operated(operands, prefers_numbers=False, must_be_number=False)
 
-    def _piece(self, piece: Any, scope: s.Names) -> s.Node:
+    def _piece(self, piece: Any, scope: s.Names, is_argument: bool) -> s.Term:
         if isinstance(piece, Token):
-            if piece.type == "DOTTED" and not piece[0].isdigit():
-                return self.attribute(piece, scope)
-            if piece.endswith(":*"):
-                raise self.error("write the whole value, without :*", piece)
-            return Literal(self._literal(piece))
-        if piece.data == "count":
-            return build_count(self, piece, scope)
-        if piece.data == "capture":
-            return self._capture(piece, scope)
-        return self._call(piece, scope)
+            return self._word_as_text(piece, scope, is_argument)
+        match piece.data, piece.children:
+            case "text", _:
+                return self._text(piece, scope, is_argument=is_argument)
+            case "capture", [attribute, written]:
+                pattern = self.pattern(written)
+                if not has_group(pattern):
+                    raise self.error("put brackets around the part to take", written)
+                return s.Call("extract", (self.attribute_or_label(attribute, scope), pattern))
+            case "text_call", [function, value, *others]:
+                if function == "replace" and others:
+                    self._literal(others[-1])
+                return build_call(self, piece, scope, self._text(value, scope, is_argument=True))
+        return build_operand(self, piece, scope)
 
-    def _capture(self, tree: Any, scope: s.Names) -> s.Capture:
-        attribute, pattern = tree.children
-        regex = self.regex(self.attribute(attribute, scope), pattern)
-        if not regex.has_group:
-            raise self.error("put brackets around the part to take", pattern)
-        return s.Capture(regex)
-
-    def _call(self, tree: Any, scope: s.Names) -> Call:
-        name, value, *tokens = tree.children
-        function = str(name)
-        if [token.type for token in tokens] != _ARGUMENTS.get(function, []):
-            usage = _USAGE.get(function, f"{function}(value)")
-            raise self.error(f"write {usage}", tree)
-        arguments: list[str] = []
-        if function == "replace":
-            regex = self.regex(s.Attribute(""), tokens[0])
-            pattern = inline_flags(regex) + regex.pattern
-            replacement = self._literal(tokens[1])
-            self._require_groups(pattern, replacement, tokens[1])
-            arguments = [pattern, replacement]
-        elif function == "lookup":
-            for row in read_table(self.existing_file(tokens[0])):
-                arguments += row[:2]
-        return Call(function, self._text(value, scope), tuple(arguments))
-
-    def _require_groups(self, pattern: str, replacement: str, where: Token) -> None:
-        """Otherwise a group that does not exist, or `$1x` for `${1}x`, would be silently empty."""
-        import polars as pl
-
-        # With one more group, which is then left out, even a pattern that has none gives fields.
-        names = pl.Series([""]).str.extract_groups(f"{pattern}()").struct.fields[:-1]
-        numbers = [str(number) for number in range(len(names) + 1)]
-        for braced, bare in re.findall(_GROUP_REFERENCE, replacement, re.ASCII):
-            group = braced or bare
-            if group and group not in (*names, *numbers):
-                cause = f"the pattern has no group {group}; before a letter, write ${{1}}"
-                raise self.error(cause, where)
+    def _word_as_text(self, token: Token, scope: s.Names, is_argument: bool) -> s.Term:
+        if token.type == "DOTTED" and not token[0].isdigit():
+            return self.attribute_or_label(token, scope)
+        is_defined_value = isinstance(self.defined.get(token), s.Macro)
+        if is_argument and (token in ATTRIBUTES or token in FEATURES or is_defined_value):
+            return build_operand(self, token, scope)
+        if token.endswith(":*"):
+            raise self.error("write the whole value, without :*", token)
+        return s.Literal(self._literal(token))
 
     def _literal(self, token: Token) -> str:
         without_escaped_backslashes = token.replace("\\\\", "")

@@ -2,23 +2,24 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from lark import Token
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.errors import FormulaError, Mention, Text
-from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS, RESERVED
+from arcwise.logic.language.keywords import ATTRIBUTES, GROUPS, HOPS, UNFIT_AS_NAMES
 from arcwise.logic.language.parser import Parsed, span
 from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU, attribute_name
-from arcwise.treebank.reading.tables import read_word_list
+from arcwise.treebank.reading.tables import read_rows, read_word_list
 from arcwise.treebank.spelling import did_you_mean, nearest
 from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
 
 # Surface-syntactic UD has these, each one letter from a relation of UD.
 _SUD = ("subj", "comp", "mod", "udep")
 _UD_LABELS = {"upos": TAGS, "deprel": RELATIONS}
+EXPECTED_WORD = "expected a word: a name, perhaps with .head, .next or .prev"
 _FAMILY_SUFFIX = ":*"
 # This finds the parts between an attribute's dots, where a quoted part may hold dots itself.
 _PART = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^.]+""")
@@ -48,14 +49,33 @@ def string_content(token: Token) -> tuple[str, list[int]]:
     return _ESCAPE.sub(r"\1", body), places
 
 
-def inline_flags(regex: s.Regex) -> str:
+def inline_flags(regex: s.Regex | s.Pattern) -> str:
     """What has to stand before the pattern to give it its flags."""
     return "(?i)" if regex.ignore_case else ""
 
 
-def whole_value(regex: s.Regex) -> str:
+def whole_value(regex: s.Regex | s.Pattern) -> str:
     """A pattern that is found in a value just when the expression matches all of it."""
     return f"{inline_flags(regex)}^(?:{regex.pattern})$"
+
+
+def has_group(regex: s.Regex | s.Pattern) -> bool:
+    """Whether the pattern has a capturing group, named or not."""
+    without_escapes_and_classes = re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", regex.pattern)
+    return bool(re.search(r"\((?!\?)|\(\?P?<", without_escapes_and_classes))
+
+
+def fault_in(pattern: s.Pattern) -> str | None:
+    """Why the regular expression does not compile, if it does not."""
+    import polars as pl
+
+    try:
+        # The bare pattern is tried too, since `a)(b` would close the group put around it.
+        for tried in (pattern.pattern, whole_value(pattern)):
+            pl.Series([""]).str.contains(tried)
+    except pl.exceptions.ComputeError as error:
+        return _reason(str(error))
+    return None
 
 
 def values_of(texts: list[str], *, is_feature: bool = False) -> s.Values:
@@ -94,6 +114,7 @@ class Atoms:
         files: The word lists and tables that the text names.
         doubts: Each label that UD does not have, with its token and the labels that UD has there.
         ever_bound: The names that have been bound, whether or not they are still in scope.
+        shared: Those that were last bound by all the parts of a `|`. They may be bound again.
     """
 
     def __init__(self, text: Text) -> None:
@@ -102,6 +123,7 @@ class Atoms:
         self.files: list[str] = []
         self.doubts: list[tuple[str, Token, Collection[str]]] = []
         self.ever_bound: set[str] = set()
+        self.shared: set[str] = set()
 
     def error(self, cause: str, where: Parsed | Token) -> FormulaError:
         return self.text.error(cause, *span(where))
@@ -114,19 +136,23 @@ class Atoms:
     def unbound(self, name: str, where: Token, known: list[str], hint: str = "") -> FormulaError:
         """The error for a name that is not in scope. `hint` is used if no known name is close."""
         if name in self.ever_bound:
-            cause = "names do not leave !, [ ], |, ->, <->, everywhere, count or ?( )"
+            cause = (
+                "names do not leave !, [ ], ->, <->, everywhere, count or ?( ), "
+                "nor a | unless every part has them"
+            )
             return self.error(f"the name {name} is not bound here: {cause}", where)
         return self.error(f"unknown name {name}{did_you_mean(name, known) or hint}", where)
 
     def new_name(self, token: Token, scope: s.Names) -> str:
         """The name that the token binds. Raises if it is taken or reserved."""
         name = nfc(token)
-        if name in scope:
+        if (name in scope and name not in self.shared) or s.ARC_MARK + name in scope:
             raise self.error(f"the name {name} is already bound; choose another", token)
-        if name in RESERVED or re.search(r"[.:\[]|^[0-9]", name):
+        if name in UNFIT_AS_NAMES or re.search(r"[.:\[]|^[0-9]", name):
             hint = f"; for a test, write {name}=..." if name in ATTRIBUTES else "; choose another"
             raise self.error(f"{name} cannot name a word{hint}", token)
         self.ever_bound.add(name)
+        self.shared.discard(name)
         return name
 
     def bound_name(self, token: Token, scope: s.Names) -> str:
@@ -164,6 +190,27 @@ class Atoms:
                 advice = "If not, quote it (a feature is feats.NAME)"
                 yield self.error(f"{word} is not in UD; did you mean {meant}? {advice}", where)
 
+    def word(self, token: Token, scope: s.Names) -> s.Attribute:
+        """The word that a token such as `x`, `self` or `x.head` names."""
+        name, *hops = nfc(token).split(".")
+        if name in HOPS:
+            hops = [name, *hops]
+            name = "self"
+        if name not in ("self", *scope):
+            raise self.unbound(name, token, [*s.word_names(scope), "self"])
+        if any(hop not in HOPS for hop in hops):
+            raise self.error(EXPECTED_WORD, token)
+        return s.Attribute("", "" if name == "self" else name, tuple(hops))
+
+    def attribute_or_label(self, token: Token, scope: s.Names) -> s.Attribute | s.ArcLabel:
+        """The same as `attribute`, unless the token starts with the name of an arc."""
+        name, _, key = nfc(token).partition(".")
+        if s.ARC_MARK + name not in scope:
+            return self.attribute(token, scope)
+        if key not in ("label", "deprel"):
+            raise self.error(f"{name} is an arc, which has {name}.label and {name}.deprel", token)
+        return s.ArcLabel(s.ARC_MARK + name, shows_layer=key == "label")
+
     def attribute(self, token: Token, scope: s.Names) -> s.Attribute:
         """Reads a token such as `x.head.Case`: perhaps a name, then any hops, and then a key."""
         parts = _PART.findall(token)
@@ -191,7 +238,7 @@ class Atoms:
             if inner.partition(".")[0] not in CONLLU:
                 raise self.error("a multiword token has only columns, such as token.form", token)
             return f"token.{inner}"
-        if first in ("feats", "misc", "sent") and len(parts) > 1:
+        if first in ("feats", "misc", "sent", "doc") and len(parts) > 1:
             return "sent.id" if key == "sent.sent_id" else key
         if len(parts) == 1 and key[:1].isupper() and ":" not in key:
             self.doubt(first, token, FEATURES)
@@ -202,20 +249,13 @@ class Atoms:
         self.extra_columns.setdefault(attribute_name(key), mention)
         return attribute_name(key)
 
-    def regex(self, attribute: s.Attribute, token: Token) -> s.Regex:
+    def pattern(self, token: Token) -> s.Pattern:
         """Reads `/pattern/` or `/pattern/i`. Raises if the pattern does not compile."""
-        import polars as pl
-
         body, _, flags = token[1:].rpartition("/")
-        pattern = nfc(re.sub(r"\\(.)", _unescaped_slash, body))
-        regex = s.Regex(attribute, pattern, ignore_case=flags == "i")
-        try:
-            # The bare pattern is tried too, since `a)(b` would close the group put around it.
-            for tried in (pattern, whole_value(regex)):
-                pl.Series([""]).str.contains(tried)
-        except pl.exceptions.ComputeError as error:
-            raise self.error(f"bad regular expression: {_reason(str(error))}", token) from None
-        return regex
+        pattern = s.Pattern(nfc(re.sub(r"\\(.)", _unescaped_slash, body)), ignore_case=flags == "i")
+        if fault := fault_in(pattern):
+            raise self.error(f"bad regular expression: {fault}", token)
+        return pattern
 
     def file_path(self, token: Token) -> str:
         """A file named in a rule file is found from that file's folder."""
@@ -230,10 +270,28 @@ class Atoms:
         self.files.append(path)
         return path
 
-    def word_list(self, token: Token) -> s.Values:
-        """The values in a file, one on each line."""
+    def word_list(self, token: Token, columns: int | None = None) -> s.Values:
+        """The values in a file, one on each line; or the first few columns of each line."""
         path = self.existing_file(token)
-        return s.Values(read_word_list(path), file=path)
+        values = read_rows(path, columns) if columns else read_word_list(path)
+        return s.Values(values, file=path)
+
+    def absorb(self, inner: "Atoms", place: Callable[[int], int], preamble: str) -> None:
+        """Takes over what was noted in a text that stands within this one.
+
+        Args:
+            inner: The builder of that text.
+            place: Where each of its characters is in this text.
+            preamble: What an error says that it stands within.
+        """
+        for column, mention in inner.extra_columns.items():
+            start = place(mention.start)
+            end = place(mention.end)
+            self.extra_columns[column] = Mention(mention.name, self.text, start, end, preamble)
+        for label, token, known in inner.doubts:
+            start, end = map(place, span(token))
+            self.doubts.append((label, Token(token.type, token, start, end_pos=end), known))
+        self.files += inner.files
 
 
 def _unescaped_slash(escape: re.Match[str]) -> str:

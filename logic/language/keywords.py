@@ -16,6 +16,8 @@ STEPS: dict[str, s.Path] = {
     "≺": s.AFTER,
     "≻": s.BEFORE,
     "E:sentence": s.ALL_NODES,
+    "E:next": s.NEXT_NODE,
+    "E:prev": s.PREV_NODE,
     "E:child": s.Arc(enhanced=True, relations=None),
     "E:*": s.Arc(enhanced=True, relations=None),
     "E:head": s.Arc(enhanced=True, relations=None, upward=True),
@@ -33,7 +35,9 @@ HOPS = ("head", "next", "prev")
 GROUPS = ("feats", "misc", "sent", "token", "doc", "par")
 ATTRIBUTES = tuple(dict.fromkeys((*CONLLU, *NUMBERS, *PLACES)))
 KEYWORDS = ("and", "or", "not", "in", "somewhere", "everywhere", "count")
-# These cannot name a word or a definition.
+# These cannot be defined. A rule file may have its own use for `treebank`, which then comes first.
 RESERVED = frozenset(
     (*FACTS, *HOPS, *GROUPS, *ATTRIBUTES, *KEYWORDS, *STATEMENTS, "self", "must", "if", "do")
-)
+) - {"treebank"}
+# These cannot name a word. A tag can, since `X:` and `X.lemma` can mean nothing else.
+UNFIT_AS_NAMES = RESERVED.difference(TAGS)

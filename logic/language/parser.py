@@ -194,7 +194,8 @@ def _expected_in_rule(accepted: set[str], keywords: list[str]) -> str | None:
 
 def _expected_in_formula(word: str, accepted: set[str], keywords: list[str]) -> str:
     for terminal, description in _EXPECTED.items():
-        if terminal in accepted:
+        # A value may start with a text, but that is seldom what is missing.
+        if terminal in accepted and not (terminal == "STRING" and "KEY" in accepted):
             return f"expected {description}"
     closers = [closer for name, closer in _CLOSERS.items() if name in accepted]
     if "EQUAL" in accepted:  # Where = could stand, > would be a comparison too.

@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.functions import ROOT, is_numeric
 from arcwise.logic.language.keywords import FACTS, STEPS
 from arcwise.logic.language.recursion import recursive
-from arcwise.treebank.attributes import NUMBERS
 
 # These say how tightly the operators of formulas bind, from the loosest.
 _IFF_STRENGTH = 0
@@ -20,6 +20,10 @@ _EITHER_STRENGTH = 0
 _BOTH_STRENGTH = 1
 _CHAIN_STRENGTH = 2
 _CONVERSE_STRENGTH = 3
+# These say the same for values.
+_ELSE_STRENGTH = 0
+_SUM_STRENGTH = 1
+_PRODUCT_STRENGTH = 2
 
 _INFIXES: dict[type, tuple[str, int]] = {
     s.Or: (" | ", _OR_STRENGTH),
@@ -81,7 +85,7 @@ def _spelt(node: s.Node) -> tuple[str, int]:
         case s.Path():
             return _step(node), PREFIX_STRENGTH
         case s.Term():
-            return _term(node), PREFIX_STRENGTH
+            return _term(node)
     return _prefixed(node), PREFIX_STRENGTH
 
 
@@ -113,7 +117,13 @@ def _prefixed(node: s.Node) -> str:
         case s.At(name, body):
             return f"@{name} {printed(body, PREFIX_STRENGTH)}"
         case s.Name(name):
-            return name
+            # By itself, such a name could be the tag.
+            return f"id = {name}.id" if name in FACTS else name
+        case s.Maybe(body):
+            return f"maybe({printed(body)})"
+        case s.NamedArc(name, head, dependent):
+            ends = f"{printed(head) if head else ROOT.text}, {printed(dependent)}"
+            return f"{name.removeprefix(s.ARC_MARK)}: arc({ends})"
     return _comparison(node)
 
 
@@ -134,47 +144,59 @@ def _comparison(node: s.Node) -> str:
         case s.NoneOf(attribute, wanted):
             return _none_of(attribute, wanted)
         case s.Regex(attribute, pattern, ignore_case):
-            escaped = pattern.replace("/", r"\/")
-            flags = "i" if ignore_case else ""
-            return f"{printed(attribute)}~/{escaped}/{flags}"
+            return f"{printed(attribute)}~{_argument(s.Pattern(pattern, ignore_case))}"
         case s.Agree(left, right, equal):
             sign = "=" if equal else "!="
-            # With nothing before it, the attribute on the right would be read as a value.
-            owner = "" if right.name or right.hops else "self."
-            return f"{printed(left)} {sign} {owner}{printed(right)}"
+            return f"{printed(left)} {sign} {_after_equals(right)}"
+        case s.Compare(left, operator, right) if operator in ("=", "!="):
+            return f"{printed(left)} {operator} {_after_equals(right, is_numeric(left))}"
         case s.Compare(left, operator, right):
-            return f"{printed(left)} {operator} {_right_side(operator, right)}"
+            return f"{printed(left)} {operator} {printed(right)}"
+        case s.ValueTest(value, operator, other):
+            return _value_test(value, operator, other)
     raise AssertionError(node)
 
 
-def _right_side(operator: str, term: s.Term) -> str:
-    """Just after `=` or `!=`, a layered feature can be read only if it has a dot before it."""
+def _value_test(value: s.Term, operator: str, other: s.Node) -> str:
+    match other:
+        case s.Pattern():
+            return f"{printed(value)}~{_argument(other)}"
+        case s.Values():
+            return _one_of(value, other) if operator == "=" else _none_of(value, other)
+        case s.Term():
+            return f"{printed(value)} {operator} {_after_equals(other)}"
+    return f"{printed(value)}=*"
+
+
+def _after_equals(term: s.Term, is_number_expected: bool = False) -> str:
+    """There a lone attribute would be read as a text, and a layered feature not at all."""
     text = printed(term)
-    if operator in ("=", "!=") and re.match(r"\w+\[", text):
+    is_lone = isinstance(term, s.Attribute) and not (term.name or term.hops or is_number_expected)
+    if is_lone or re.match(r"\w+\[", text):
         return f"self.{text}"
     return text
 
 
-def _one_of(attribute: s.Attribute, wanted: s.Values) -> str:
+def _one_of(attribute: s.Term, wanted: s.Values) -> str:
     if wanted.file:
         return f"{printed(attribute)} in file({quoted(wanted.file)})"
-    values = _values(wanted, attribute.key)
+    values = _values(wanted, is_numeric(attribute))
     if len(values) > 1:
         return f"{printed(attribute)} in {{{', '.join(values)}}}"
     return f"{printed(attribute)}={values[0]}"
 
 
-def _none_of(attribute: s.Attribute, wanted: s.Values) -> str:
-    values = _values(wanted, attribute.key)
+def _none_of(attribute: s.Term, wanted: s.Values) -> str:
+    values = _values(wanted, is_numeric(attribute))
     if len(values) > 1:  # Only a feature's set, such as "Acc,Dat", gives `!=` several values.
         members = ",".join(sorted(wanted.exact))
         return f"{printed(attribute)}!={literal(members)}"
     return f"{printed(attribute)}!={values[0]}"
 
 
-def _values(values: s.Values, key: str) -> list[str]:
+def _values(values: s.Values, are_numbers: bool = False) -> list[str]:
     # Without quotes, the value of `id` or its like would be compared as a number.
-    spelt = quoted if key in NUMBERS else literal
+    spelt = quoted if are_numbers else literal
     exact = [spelt(value) for value in sorted(values.exact)]
     families = [f"{family}:*" for family in sorted(values.families)]
     return exact + families
@@ -187,7 +209,7 @@ def _step(path: s.Path) -> str:
             return f"?({printed(condition)})"
         case s.Arc(enhanced, s.Values() as relations):
             prefix = "E:" if enhanced else ""
-            (relation,) = _values(relations, "deprel")
+            (relation,) = _values(relations)
             if relation in relations.exact and not _can_be_bare(prefix, relation):
                 return prefix + quoted(relation)
             return prefix + relation
@@ -214,23 +236,54 @@ def _bounds(least: int, most: int | None) -> str:
     return f"{{{least},}}"
 
 
-def _term(term: s.Term) -> str:
+def _term(term: s.Term) -> tuple[str, int]:
     match term:
-        case s.Attribute(key, "", hops):
-            return ".".join([*hops, _key(key)])
-        case s.Attribute(key, name, hops):
-            return ".".join([name, *hops, _key(key)])
+        case s.Call("else", choices):
+            return " else ".join(printed(part, _SUM_STRENGTH) for part in choices), _ELSE_STRENGTH
+        case s.Call("*" | "/" as sign, (left, right)):
+            factors = printed(left, _PRODUCT_STRENGTH), printed(right, PREFIX_STRENGTH)
+            return f" {sign} ".join(factors), _PRODUCT_STRENGTH
+        case s.Sum(added, subtracted):
+            plus = " + ".join(printed(part, _PRODUCT_STRENGTH) for part in added)
+            minus = [printed(part, _PRODUCT_STRENGTH) for part in subtracted]
+            return " - ".join([plus, *minus]).strip(), _SUM_STRENGTH
+        case s.Joined(parts) | s.Added(parts):
+            return " + ".join(printed(part, _PRODUCT_STRENGTH) for part in parts), _SUM_STRENGTH
         case s.Number(value):
             # The grammar has no exponents.
-            return np.format_float_positional(value, trim="-")
-        case s.Count(path, s.TRUE):
-            return f"count({printed(path)})"
-        case s.Count(path, body):
-            return f"count({printed(path)}, {printed(body)})"
-        case s.Sum(added, subtracted):
-            plus = " + ".join(map(printed, added))
-            return " - ".join([plus, *map(printed, subtracted)]).strip()
+            strength = _SUM_STRENGTH if value < 0 else PREFIX_STRENGTH
+            return np.format_float_positional(value, trim="-"), strength
+    return _operand(term), PREFIX_STRENGTH
+
+
+def _operand(term: s.Term) -> str:
+    match term:
+        case s.Attribute(key, name, hops):
+            parts = [name, *hops, _key(key)]
+            return ".".join(filter(None, parts)) or "self"
+        case s.ArcLabel(name, shows_layer):
+            return f"{name.removeprefix(s.ARC_MARK)}.{'label' if shows_layer else 'deprel'}"
+        case s.Literal(text):
+            return quoted(text)
+        case s.Count(path, body) | s.Listing(path, body):
+            function = "count" if isinstance(term, s.Count) else "words"
+            arguments = [path] if body is s.TRUE else [path, body]
+            return f"{function}({', '.join(map(printed, arguments))})"
+        case s.Call("label" | "arcs" as function, (s.Literal(root), dependent)):
+            return f"{function}({root}, {printed(dependent)})"
+        case s.Call(function, given):
+            return f"{function}({', '.join(map(_argument, given))})"
     raise AssertionError(term)
+
+
+def _argument(node: s.Node) -> str:
+    match node:
+        case s.Pattern(pattern, ignore_case):
+            escaped = pattern.replace("/", r"\/")
+            return f"/{escaped}/i" if ignore_case else f"/{escaped}/"
+        case s.Table(file, _, column):
+            return quoted(file) if column is None else f"{quoted(file)}, {column}"
+    return printed(node)
 
 
 def _key(key: str) -> str:

@@ -11,12 +11,13 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.actions import ActionBuilder
 from arcwise.logic.language.atoms import string_content, unquoted
 from arcwise.logic.language.builder import FAILS, WOULD_FAIL, Builder, Key
-from arcwise.logic.language.errors import FormulaError, Mention, Text
+from arcwise.logic.language.errors import FormulaError, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
 from arcwise.logic.language.parser import Parsed, parse_tree, span
 from arcwise.logic.language.paths import build_path
 from arcwise.logic.language.rules import TYPED_RULES, Check, Message, Repair, Rule
-from arcwise.logic.language.terms import build_key
+from arcwise.logic.language.simplify import kept_within
+from arcwise.logic.language.terms import build_key, build_value_or_formula, sole_operand
 from arcwise.treebank.column import nfc
 
 _IN_A_MESSAGE = "in a message: "
@@ -40,9 +41,9 @@ class RuleFile(ActionBuilder):
     def __init__(
         self,
         text: Text,
-        defined: dict[str, s.Formula | s.Path],
+        defined: dict[str, s.Formula | s.Path | s.Macro],
         use: Callable[["RuleFile", Token], None],
-        inherited: dict[str, s.Formula | s.Path],
+        inherited: dict[str, s.Formula | s.Path | s.Macro],
     ) -> None:
         super().__init__(text, ChainMap(defined, inherited))
         self._definitions = defined
@@ -67,12 +68,16 @@ class RuleFile(ActionBuilder):
         for statement in statements:
             parts = statement.children
             self.ever_bound.clear()
+            self.shared.clear()
             match statement.data:
                 case "use":
                     self._use(self, parts[0])
                 case "let":
                     name, body = parts
-                    self._define(name, s.Defined(nfc(name), self.formula(body, s.NO_NAMES)))
+                    self._define(name, self._meaning(nfc(name), body))
+                case "let_with_parameters":
+                    name, *parameters, body = parts
+                    self._define(name, self._macro(name, parameters, body))
                 case "define_path":
                     name, body = parts
                     self._define(name, build_path(self, body, s.NO_NAMES))
@@ -90,6 +95,23 @@ class RuleFile(ActionBuilder):
                     yield check, parts[0]
                     self._define_failures(check)
 
+    def _meaning(self, name: str, body: Parsed) -> s.Formula | s.Macro:
+        """A `let` of a formula, or of a value that is worked out."""
+        if isinstance(sole_operand(body), Token):
+            return s.Defined(name, self.formula(body, s.NO_NAMES))
+        meaning = build_value_or_formula(self, body, s.NO_NAMES)
+        if isinstance(meaning, s.Formula):
+            return s.Defined(name, meaning)
+        return s.Macro((), self.written(body), self.text.file)
+
+    def _macro(self, name: Token, parameters: list[Token], body: Parsed) -> s.Macro:
+        if name in self.functions:
+            raise self.error(f"{name} is a function already; choose another name", name)
+        names = s.NO_NAMES
+        for parameter in parameters:
+            names |= {self.new_name(parameter, names)}
+        return s.Macro(tuple(map(nfc, parameters)), nfc(self.written(body)), self.text.file)
+
     def _define_failures(self, check: Check) -> None:
         """Lets later formulas ask where the check fails."""
         if check.failure and check.violation:
@@ -97,7 +119,7 @@ class RuleFile(ActionBuilder):
             self._definitions[FAILS + name] = s.Defined(f"fails({name})", check.failure)
             self._definitions[WOULD_FAIL + name] = s.Defined(f"would_fail({name})", check.violation)
 
-    def _define(self, token: Token, meaning: s.Formula | s.Path) -> None:
+    def _define(self, token: Token, meaning: s.Formula | s.Path | s.Macro) -> None:
         name = nfc(token)
         if name in RESERVED or name in STEPS or not re.fullmatch(r"[^.:\[]+", name):
             raise self.error(f"{name} cannot be defined; choose another name", token)
@@ -182,10 +204,12 @@ class RuleFile(ActionBuilder):
         if empty_nodes:
             del parts[0]
         condition = self.formula(parts[0], s.NO_NAMES)
+        actions = self.actions(parts[1:], frozenset(condition.binds))
+        condition = kept_within(condition, {action.new_name for action in actions})
         return Repair(
             **self._heading(statement),
             condition=s.And((*assumed, condition)) if assumed else condition,
-            actions=self.actions(parts[1:], frozenset(condition.binds)),
+            actions=actions,
             fixes=tuple(map(nfc, fixes)),
             repeats=repeats,
             empty_nodes=empty_nodes,
@@ -225,13 +249,5 @@ class RuleFile(ActionBuilder):
         except FormulaError as error:
             cause = _IN_A_MESSAGE + error.cause
             raise self.text.error(cause, places[error.start], places[error.end]) from None
-        for column, mention in inner.extra_columns.items():
-            start = places[mention.start]
-            end = places[mention.end]
-            self.extra_columns[column] = Mention(mention.name, self.text, start, end, _IN_A_MESSAGE)
-        for label, token, known in inner.doubts:
-            start, end = span(token)
-            in_file = Token(token.type, token, start_pos=places[start], end_pos=places[end])
-            self.doubts.append((label, in_file, known))
-        self.files += inner.files
+        self.absorb(inner, places.__getitem__, _IN_A_MESSAGE)
         return key

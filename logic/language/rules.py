@@ -68,36 +68,6 @@ class Check(Rule):
         return s.And((self.assumed, self.violation))
 
 
-class Literal(s.Node):
-    """In an action: a text as it stands."""
-
-    text: str
-
-
-class Joined(s.Node):
-    """In an action: the texts of `a + b`, one after another."""
-
-    parts: tuple[s.Node, ...]
-
-
-class Added(s.Node):
-    """In an action: `x.misc.N + 1`. Neighbours are added if they are numbers, else joined."""
-
-    parts: tuple[s.Node, ...]
-
-
-class Call(s.Node):
-    """In an action: a function of a text, such as `lower(x.form)`.
-
-    `replace` has a pattern and its replacement as arguments. `lookup` has its table's rows, key and
-    value in turn.
-    """
-
-    function: str
-    value: s.Node
-    arguments: tuple[str, ...]
-
-
 class Instruction(s.Node):
     """One action as it was written. `repair/actions.py` says what each verb does.
 
@@ -113,7 +83,7 @@ class Instruction(s.Node):
 
     verb: str
     words: tuple[s.Attribute, ...]
-    texts: tuple[s.Node, ...] = ()
+    texts: tuple[s.Term, ...] = ()
     key: str = ""
     side: str = ""
     new_name: str = ""

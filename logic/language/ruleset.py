@@ -27,7 +27,7 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.reading.text_files import read_text
 from arcwise.treebank.spelling import did_you_mean
 
-_Meanings = dict[str, s.Formula | s.Path]
+_Meanings = dict[str, s.Formula | s.Path | s.Macro]
 
 
 class Rules:

@@ -4,16 +4,18 @@ The core has no Box, Implies, NoneOf, Converse or basic Arc, and a test on anoth
 attribute is a move to that word.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from arcwise.logic.language import syntax as s
+from arcwise.logic.language.functions import STRUCTURAL
 from arcwise.logic.language.recursion import recursive
 
 AnyNode = TypeVar("AnyNode", bound=s.Node)
 
 _OPPOSITE = {s.CHILD: s.HEAD, s.NEXT: s.PREV, s.AFTER: s.BEFORE, s.BELOW: s.ABOVE}
+_OPPOSITE[s.NEXT_NODE] = s.PREV_NODE
 _OPPOSITE |= {back: forth for forth, back in _OPPOSITE.items()}
 # One or more of each of these steps make the step beside it.
 _CLOSURE = {s.NEXT: s.AFTER, s.PREV: s.BEFORE, s.AFTER: s.AFTER, s.BEFORE: s.BEFORE}
@@ -41,8 +43,10 @@ def _simplify(node: s.Node) -> Any:
             return negation(body)
         case s.And(parts):
             return conjunction(parts)
-        case s.Or(parts):
+        case s.Or(parts, ()):
             return disjunction(parts)
+        case s.Compare(s.Attribute("id", "", ()), "=", s.Attribute("id", name, ())) if name:
+            return s.Name(name)
         case s.Implies(condition, consequence):
             return negation(conjunction([condition, negation(consequence)]))
         case s.Box(path, body):
@@ -111,6 +115,15 @@ def _flat(nodes: Iterable[AnyNode], kind: type[s.Or | s.Either | s.Both]) -> lis
 def sealed(formula: s.Formula) -> s.Formula:
     """The same truth, with no name left bound."""
     return s.Defined("", formula) if formula.binds else formula
+
+
+def kept_within(node: AnyNode, names: Set[str]) -> AnyNode:
+    """The same formula, but these names no longer leave the `|` whose parts bind them."""
+    if names.isdisjoint(node.binds):
+        return node
+    if isinstance(node, s.Or):
+        return type(node)(node.parts, tuple(name for name in node.names if name not in names))
+    return rebuilt(node, lambda child: kept_within(child, names))
 
 
 def negation(body: s.Formula) -> s.Formula:
@@ -288,6 +301,10 @@ def guard(formula: s.Formula) -> s.Formula:
 def is_columnar(node: s.Node) -> bool:
     """Whether whole-column operations settle it, with no table of pairs of words."""
     if isinstance(node, s.Both | s.Polyadic | s.Name | s.At | s.Bind | s.Agree) or node.free:
+        return False
+    if isinstance(node, s.NamedArc | s.Listing):
+        return False
+    if isinstance(node, s.Call) and node.function in STRUCTURAL:
         return False
     if isinstance(node, s.Count) and split_tests(node.path)[1] not in COUNTED_BY_COLUMN:
         return False

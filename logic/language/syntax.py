@@ -4,8 +4,7 @@ Nodes are frozen and interned: equal nodes are one object, so they compare and h
 and a memo table shares the work on equal subformulas.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from arcwise.logic.language.interning import Interned
@@ -14,6 +13,8 @@ from arcwise.treebank.lazy import lazy
 
 Names = frozenset[str]
 NO_NAMES: Names = frozenset()
+# The name of an arc is kept with this in front, which tells it from the name of a word.
+ARC_MARK = "→"
 
 # Deeper nodes are pickled from the bottom up.
 _PICKLED_BY_RECURSION = 20
@@ -61,7 +62,11 @@ class Node(metaclass=Interned):
     @recursive
     def binds(self) -> tuple[str, ...]:
         """The names that stay bound to the right of this node, in the order bound."""
-        if not isinstance(self, And | Diamond | At | Bind | Polyadic):
+        if isinstance(self, Or):
+            return self.names
+        if isinstance(self, NamedArc):
+            return (self.name,)
+        if not isinstance(self, And | Diamond | At | Bind | Polyadic | Maybe):
             return ()
         own = (self.name,) if isinstance(self, Bind) else ()
         return own + tuple(name for child in self.children for name in child.binds)
@@ -74,7 +79,7 @@ class Node(metaclass=Interned):
         bound: set[str] = set()
         if isinstance(self, Bind):
             bound.add(self.name)
-        elif isinstance(self, Name | At | Attribute) and self.name:
+        elif isinstance(self, Name | At | Attribute | ArcLabel) and self.name:
             free.add(self.name)
         for child in self.children:
             free |= child.free - bound
@@ -112,7 +117,10 @@ class Term(Node):
 
 
 class Attribute(Term):
-    """`x.head.lemma` is key `lemma`, one hop to the `head` from the word named `x`."""
+    """`x.head.lemma` is key `lemma`, one hop to the `head` from the word named `x`.
+
+    With no key, it stands for the word itself, as the argument of an action or a function.
+    """
 
     key: str
     name: str = ""
@@ -137,6 +145,60 @@ class Sum(Term):
 
     added: tuple[Term, ...]
     subtracted: tuple[Term, ...]
+
+
+class Literal(Term):
+    """A text as it stands."""
+
+    text: str
+
+
+class Joined(Term):
+    """The texts of `a + b`, one after another."""
+
+    parts: tuple[Term, ...]
+
+
+class Added(Term):
+    """`x.misc.N + 1` among texts. Neighbours are added if they are numbers, and else joined."""
+
+    parts: tuple[Term, ...]
+
+
+class Call(Term):
+    """One of the functions in `functions.py`, or the operator `*`, `/` or `else`."""
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+class Listing(Term):
+    """`words(path, body)`: the words that a path reaches where a formula holds."""
+
+    path: Path
+    body: Formula
+
+
+class ArcLabel(Term):
+    """`e.label`, where an enhanced label has `E:` in front, or `e.deprel`, where it has not."""
+
+    name: str
+    shows_layer: bool
+
+
+class Pattern(Node):
+    """A regular expression."""
+
+    pattern: str
+    ignore_case: bool = False
+
+
+class Table(Node):
+    """The rows of a file for `lookup`: a key and its value in turn."""
+
+    file: str
+    cells: tuple[str, ...]
+    column: int | None = None  # of the values, if the user chose one
 
 
 class Truth(Formula):
@@ -186,12 +248,6 @@ class Regex(Formula):
     pattern: str
     ignore_case: bool
 
-    @property
-    def has_group(self) -> bool:
-        """Whether the pattern has a capturing group, named or not."""
-        without_escapes_and_classes = re.sub(r"\\.|\[(?:\\.|[^\]])*\]", "", self.pattern)
-        return bool(re.search(r"\((?!\?)|\(\?P?<", without_escapes_and_classes))
-
 
 class Agree(Formula):
     """Both sides are present, and share a value if `equal`, or else share none."""
@@ -199,6 +255,20 @@ class Agree(Formula):
     left: Attribute
     right: Attribute
     equal: bool
+
+
+class ValueTest(Formula):
+    """A test of a text that is worked out, such as `lower(form)=the`. It is false of absence.
+
+    Attributes:
+        value: The text.
+        operator: `=` or `!=`.
+        other: Values, a pattern for the whole text, another text, or TRUE for any value.
+    """
+
+    value: Term
+    operator: str
+    other: Node
 
 
 class Compare(Formula):
@@ -222,9 +292,24 @@ class And(Formula):
 
 
 class Or(Formula):
-    """`a | b`."""
+    """`a | b`. The `names` are those that every part binds, and that stay bound after it."""
 
     parts: tuple[Formula, ...]
+    names: tuple[str, ...] = ()
+
+
+class Maybe(Formula):
+    """`maybe(body)`, which always holds. Where the body does not, its names stand for nothing."""
+
+    body: Formula
+
+
+class NamedArc(Formula):
+    """`e: arc(x, y)`: e is an arc, basic or enhanced, from x to y. No `head` means the root."""
+
+    name: str
+    head: Attribute | None
+    dependent: Attribute
 
 
 class Implies(Formula):
@@ -340,17 +425,17 @@ class Either(Path):
     parts: tuple[Path, ...]
 
 
-class Capture(Node):
-    """As a key: the first group of a regular expression in a value."""
+class Macro(Node):
+    """A `let` with parameters, or one of a value. It is built anew wherever it is used."""
 
-    regex: Regex
+    parameters: tuple[str, ...]
+    body: str
+    file: str | None
 
 
-class Listing(Node):
-    """As a key: the words that a path reaches where a formula holds."""
-
-    path: Path
-    body: Formula
+def word_names(names: Iterable[str]) -> tuple[str, ...]:
+    """The names that stand for words, and not for arcs."""
+    return tuple(name for name in names if not name.startswith(ARC_MARK))
 
 
 TRUE = Truth(True)
@@ -366,6 +451,10 @@ AFTER = Step("after")
 BEFORE = Step("before")
 ANYWHERE = Step("anywhere")
 ALL_NODES = Step("nodes")
+NEXT_NODE = Step("next node")
+PREV_NODE = Step("prev node")
+# Each of these leads to one node at most.
+SINGLE_STEPS = (HEAD, NEXT, PREV, NEXT_NODE, PREV_NODE)
 # `child*` and `head*` are simplified to these.
 BELOW = Step("below")
 ABOVE = Step("above")

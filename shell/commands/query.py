@@ -60,6 +60,9 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help="characters shown on either side (default: %(default)s)",
     )
+    parser.add_argument(
+        "--all", action="store_true", help="take each way in which the formula holds, not each word"
+    )
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
     add_enhanced(parser)
     add_rules(parser)
@@ -79,6 +82,7 @@ def run(options: Options) -> int:
         "sample": options.sample,
         "seed": options.seed,
         "empty_nodes": options.empty_nodes,
+        "every_way": options.all,
         "execution": streaming_execution(options, project, writes_as_it_goes=lists_matches),
     }
     is_treebank = lists_matches and format == "conllu"

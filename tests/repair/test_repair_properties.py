@@ -12,7 +12,6 @@ from support import AWKWARD
 
 import arcwise
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.rules import Literal
 from arcwise.repair.actions import NO_LINE, ROOT_LINE, ActionList
 from arcwise.repair.draft import Draft
 from arcwise.repair.rows import Layout, PassedOver
@@ -112,7 +111,9 @@ def _operands(model, lines, action, node, way):
         )
 
     def text(value):
-        return value.text if isinstance(value, Literal) else "".join(model.values(value, node, way))
+        return (
+            value.text if isinstance(value, s.Literal) else "".join(model.values(value, node, way))
+        )
 
     moved = model.reach(s.CHILD, way[action.words[0].name], way) if action.path else []
     return [*map(line, action.words), *sorted(map(lines.get, moved))], [*map(text, action.texts)]

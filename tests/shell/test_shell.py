@@ -38,7 +38,7 @@ def scope():
         ("verb:* & @v", ["verb"]),
         ("misc.", ["misc.SpaceAfter"]),
         ("sent.genre=", ["story", "talk", "news"]),
-        ("VERB ", ["and", "in", "or"]),
+        ("VERB ", ["and", "else", "in", "or"]),
         ("VERB ) ", []),
         ("form=\"a'", ['"a\'"']),
         (".draw gd-03", ["gd-03"]),

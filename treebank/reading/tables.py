@@ -1,7 +1,7 @@
 """Tab-separated tables of keys and values, as `lookup` and tag tables use them, and word lists."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -19,23 +19,40 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def read_table(path: str) -> list[list[str]]:
-    """Tab-separated rows of two cells or more, without blank lines and # comments.
+def read_table(path: str, key_columns: int = 1) -> list[list[str]]:
+    """Tab-separated rows of a key and one value or more, without blank lines and # comments.
+
+    A key of several columns is given as one cell, with tabs in it.
 
     Raises:
         ReadError: A row has no value, or gives its key another value than an earlier row does.
     """
     rows = []
-    for number, line in enumerate(_lines(path), 1):
-        cells = [_unquoted(cell) for cell in line.rstrip().split("\t")]
-        if not any(cells) or _is_comment(line, cells):
-            continue
-        if len(cells) < 2:
-            raise ReadError(path, number, "expected a key, a tab and a value")
-        rows.append(_Row(number, cells))
+    for number, cells in _rows(path):
+        if len(cells) <= key_columns:
+            key = "a key" if key_columns == 1 else f"{key_columns} cells for the key"
+            raise ReadError(path, number, f"expected {key}, a tab and a value")
+        rows.append(_Row(number, ["\t".join(cells[:key_columns]), *cells[key_columns:]]))
     rows = _without_indented_comments(rows)
     _require_one_value_for_each_key(path, rows)
     return [row.cells for row in rows]
+
+
+def read_rows(path: str, columns: int) -> frozenset[str]:
+    """The first few cells of each row of a table, with tabs between them."""
+    rows = set()
+    for number, cells in _rows(path):
+        if len(cells) < columns:
+            raise ReadError(path, number, f"expected {columns} cells with tabs between them")
+        rows.add("\t".join(cells[:columns]))
+    return frozenset(rows)
+
+
+def _rows(path: str) -> Iterator[_Row]:
+    for number, line in enumerate(_lines(path), 1):
+        cells = [_unquoted(cell) for cell in line.rstrip().split("\t")]
+        if any(cells) and not _is_comment(line, cells):
+            yield _Row(number, cells)
 
 
 def read_word_list(path: str) -> frozenset[str]:

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.origin import Origin
+from arcwise.treebank.origin import SECTIONS, Origin
 from arcwise.treebank.running.cancellation import Cancellation, raise_if_cancelled
 from arcwise.treebank.running.parallel import in_order
 from arcwise.treebank.running.workers import Executor, ReadShard
@@ -131,7 +131,7 @@ class _Measured(NamedTuple):
 
 def _measure(read: ReadShard) -> _Measured:
     shard = read()
-    end = shard.origins.follow(Origin("", 0, 0, _INHERITED, _INHERITED, _INHERITED))
+    end = shard.origins.follow(Origin("", 0, 0, _INHERITED, _INHERITED, _INHERITED, _INHERITED))
     return _Measured(read, end, is_relative=all(piece.offset for piece in shard.pieces))
 
 
@@ -142,16 +142,13 @@ def _placed(measured: Iterable[_Measured]) -> Iterator[ReadShard]:
         # A pair would not do, since Dask may take a tuple that starts with a function for a call.
         yield partial(_read_from, start, read)
         if start and is_relative:
-            end = Origin(
+            inherited = [kind for kind in SECTIONS if getattr(end, kind) == _INHERITED]
+            end = end._replace(
                 file=start.file,
                 line=start.line + end.line,
                 sentence=start.sentence + end.sentence,
-                doc=start.doc if end.doc == _INHERITED else end.doc,
-                par=start.par if end.par == _INHERITED else end.par,
-                entity_fields=(
-                    start.entity_fields if end.entity_fields == _INHERITED else end.entity_fields
-                ),
                 documents=start.documents + end.documents,
+                **{kind: getattr(start, kind) for kind in inherited},
             )
         start = end
 
