@@ -24,6 +24,7 @@ from .mwe.scoring import ExpressionScores as ExpressionScores
 from .project import Project as Project
 from .query.explain import Explanation as Explanation
 from .query.frequencies import Frequencies as Frequencies
+from .query.keyness import Keyness as Keyness
 from .query.stats import Stats as Stats
 from .repair.editor import RepairError as RepairError
 from .sentence import Match as Match

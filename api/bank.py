@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from arcwise import workflows
+from arcwise.display.formats import STUDY_FORMATS, format_named_by
 from arcwise.display.text import counted
 from arcwise.logic.language.ruleset import RuleSource
 from arcwise.matches import Matches
 from arcwise.project import FilePath, Project, flat_paths
 from arcwise.query.inventory import Inventory
+from arcwise.query.table_output import table_bytes
 from arcwise.sentence import Sentence
 from arcwise.settings import Settings
 from arcwise.treebank import defaults
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from arcwise.check.finding import Finding
     from arcwise.compare.scoring import Scores
     from arcwise.query.explain import Explanation
+    from arcwise.query.frequencies import Frequencies
+    from arcwise.query.keyness import Keyness
     from arcwise.query.stats import Stats
     from arcwise.repair.outcome import Rewritten
 
@@ -178,6 +182,70 @@ class Treebank:
         29
         """
         return warn_of(workflows.stats(self.project.with_rules(rules), by=by, where=where))
+
+    def keyness(
+        self,
+        reference: "Treebank",
+        formula: str,
+        *by: str,
+        among: str = defaults.KEYNESS_BASES[0],
+        sort: str = defaults.KEYNESS_MEASURES[0],
+        min_count: int = 1,
+        rules: RuleSource | None = None,
+        every_way: bool = False,
+    ) -> "Keyness":
+        """A formula's matches here and in another treebank, by log-likelihood and log ratio.
+
+        Args:
+            reference: The other treebank.
+            formula: The formula.
+            by: Keys, whose values are the rows.
+            among: What a count is measured against: its treebank's `words`, or all its `matches`.
+            sort: `llr`, `log_ratio` or `count`, highest first.
+            min_count: Only what occurs this often in the two together is listed.
+            rules: Packs, rule files or `Rules`, whose definitions may be used.
+            every_way: Whether each way in which the formula holds is a match, and not each word.
+
+        >>> gaelic = arcwise.load("examples/gaelic.conllu")
+        >>> len(gaelic.keyness(arcwise.load("examples/english.conllu"), "VERB | NOUN", "upos"))
+        2
+        """
+        # A table that is written later has to spare the reference too.
+        self.project.files.add_inputs(reference.project.files.inputs)
+        result = workflows.keyness(
+            self.project.with_rules(rules),
+            reference.project,
+            formula,
+            by,
+            among=among,
+            sort=sort,
+            min_count=min_count,
+            every_way=every_way,
+        )
+        return warn_of(result)
+
+    def write_table(
+        self,
+        table: "Frequencies | Keyness",
+        path: FilePath,
+        *,
+        title: str = "",
+        limit: int | None = None,
+    ) -> None:
+        """Writes a table, or its chart, all at once or not at all.
+
+        Args:
+            table: The result of `Matches.by` or of `keyness`.
+            path: The file, whose ending names the format, such as `.csv`, `.html` or `.svg`.
+            title: That of a chart or a page.
+            limit: How many rows to write.
+
+        >>> bank = arcwise.load("examples")
+        >>> bank.write_table(bank.query("*").by("upos"), "tags.svg")
+        """
+        format = format_named_by(os.fspath(path), STUDY_FORMATS)
+        with self.project.writing(path) as stream:
+            stream.writelines(table_bytes(table, format, title=title, limit=limit))
 
     def check(
         self, rules: RuleSource = defaults.CHECK_RULES, *, baseline: FilePath | None = None

@@ -106,6 +106,7 @@ def rank_expressions(
     by: str = defaults.RANKING_ATTRIBUTE,
     sort: str = defaults.RANKING_MEASURE,
     min_count: int = defaults.RANKING_MIN_COUNT,
+    against: str = defaults.RANKING_BACKGROUND,
     rules: RuleSource | None = None,
 ) -> "pl.DataFrame":
     """Candidate expressions, best first.
@@ -117,11 +118,15 @@ def rank_expressions(
         by: The attribute that stands for a word.
         sort: `llr`, `pmi` or `count`.
         min_count: Only what occurs this often is listed.
+        against: Where the formula asks for particular words, `corpus` scores them against all the
+            words in the same pattern, and `matches` only against each other.
         rules: Packs, rule files or `Rules`, whose definitions and checks may be used.
 
     >>> arcwise.rank_expressions(arcwise.load("examples")).columns
     ['expression', 'count', 'pmi', 'llr']
     """
     project = bank.project.with_rules(rules)
-    result = workflows.rank_expressions(project, formula, by=by, sort=sort, min_count=min_count)
+    result = workflows.rank_expressions(
+        project, formula, by=by, sort=sort, min_count=min_count, against=against
+    )
     return warn_of(result)

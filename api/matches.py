@@ -115,16 +115,55 @@ class Matches(Sequence[Match]):
         anywhere = Query(self._held.written, empty_nodes=self._held.empty_nodes)
         return workflows.why_no_match(self._project, anywhere).value
 
-    def by(self, *keys: str) -> Frequencies:
-        """Counts the matches by the values of keys.
+    def by(
+        self,
+        *keys: str,
+        beside: str | Sequence[str] = (),
+        row_shares: bool = False,
+        rates: bool = False,
+        intervals: bool = False,
+        rarest_first: bool = False,
+    ) -> Frequencies:
+        """Counts the matches by the values of keys, once for each choice of the words they read.
 
         Args:
             keys: Attributes, captures or formulas.
+            beside: Further formulas, which are counted over the whole treebank by the same keys.
+            row_shares: Whether a share is of its row, and not of the whole table.
+            rates: Whether to give rates per 1,000 words.
+            intervals: Whether shares and rates have 95% confidence intervals.
+            rarest_first: Whether to start from the rarest row.
 
         >>> dict(arcwise.load("examples").query("lemma=be").by("form"))
         {'is': 2, 'was': 1}
         """
-        return warn_of(workflows.frequencies(self._project, self._held, keys))
+        result = workflows.frequencies(
+            self._project,
+            self._held,
+            keys,
+            beside=beside,
+            row_shares=row_shares,
+            rates=rates,
+            intervals=intervals,
+            rarest_first=rarest_first,
+        )
+        return warn_of(result)
+
+    def pick(self, by: str | Sequence[str], row: str | Sequence[str | None] | None) -> "Matches":
+        """Exactly the matches that a table counts in one of its rows.
+
+        Args:
+            by: The table's keys.
+            row: The value of each key, or of the first few. An absent one is None.
+
+        >>> len(arcwise.load("examples").query("VERB & <nsubj> s:*").pick("s.upos", "PRON"))
+        12
+        """
+        picked = workflows.pick(self._project, self._held, by, row).value
+        result = workflows.query(self._project, picked, explain_no_match=False)
+        matches = Matches(self._project, result.value.hold())
+        warn_of(result)
+        return matches
 
     def concordance(
         self, *show: str, context: int = defaults.CONTEXT_CHARACTERS, colour: bool = False

@@ -9,6 +9,8 @@ TEXT = "text"
 TABLES = ("tsv", "csv", "json", "jsonl")
 DRAWINGS = ("tree", "svg", "tikz", "html")
 MATCH_FORMATS = (TEXT, *TABLES, "conllu", *DRAWINGS)
+# A table of frequencies or of keyness can be written in these.
+STUDY_FORMATS = (TEXT, *TABLES, "html", "svg")
 REPORT_FORMATS = (TEXT, "concise", "json", "github", "sarif", "junit", "html")
 # Tagged text for machine translation.
 TAGGED_TEXTS = ("factors", "joined")

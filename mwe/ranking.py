@@ -14,8 +14,10 @@ from arcwise.logic.language.builder import Key, parse_formula
 from arcwise.logic.language.ruleset import Rules
 from arcwise.mwe.entries import escape_word
 from arcwise.query.hits import Hits, Query
-from arcwise.query.tally import Group, tally
+from arcwise.query.inference import log_likelihood_term
+from arcwise.query.tally import Group, summed, tally
 from arcwise.treebank.arrays import Floats, Mask
+from arcwise.treebank.column import Column
 from arcwise.treebank.defaults import RANKING_MEASURES
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.spelling import did_you_mean
@@ -27,6 +29,8 @@ NEIGHBOURS = "a: !PUNCT & <next> b: !PUNCT"
 # The contingency table has two to the power of this many cells.
 MOST_NAMES = 6
 _DECIMALS = 3
+# This stands for an optional name that has no word. No field of a treebank can hold a tab.
+_NO_WORD = "\t"
 
 # Some of the places in a tuple of words, ascending.
 _Places = tuple[int, ...]
@@ -61,31 +65,41 @@ def word_keys(query: Query, attribute: str) -> list[Key]:
 
 
 class WayCounts(NamedTuple):
-    """One shard's tuples. Those of a check count only if some shard meets its `if corpus has`."""
+    """Tuples of words, and those of the background if there is one.
+
+    Those of a check count only if some shard meets its `if corpus has`.
+    """
 
     tuples: Counter[Group]
+    background: Counter[Group]
     applies: bool
 
 
-def tally_ways(hits: Hits, keys: list[Key]) -> WayCounts:
-    """Counts every way in which the formula holds, and not only the nearest."""
+def tally_ways(hits: Hits, keys: list[Key], background: Query | None) -> WayCounts:
+    """Counts every way in which the formula holds in one shard, and not only the nearest."""
     checker = Checker(hits.shard)
-    tuples = Counter[Group]()
-    for ways in checker.ways_in_batches(hits.query.core, hits.nodes, frozenset(hits.query.names)):
-        tuples.update(_tally_words(hits.with_ways(ways), keys, checker))
+    all_tuples = Counter[Group]()
+    if background:
+        all_tuples = _tally_tuples(background.run(hits.shard, checker), keys, checker)
     applies = True
     if isinstance(hits.query, CheckQuery):
         applies = applies_in(hits.query.check, checker)
-    return WayCounts(tuples, applies)
+    return WayCounts(_tally_tuples(hits, keys, checker), all_tuples, applies)
 
 
-def _tally_words(ways: Hits, keys: list[Key], checker: Checker) -> Counter[Group]:
-    columns = []
-    for key in keys:
-        column = ways.column(key, checker)
-        # Words are written as a lexicon has them. The first value is absence, which stays.
-        columns.append(column.mapped([None, *map(escape_word, column.vocabulary.values[1:])]))
-    return tally(columns)
+def _tally_tuples(hits: Hits, keys: list[Key], checker: Checker) -> Counter[Group]:
+    parts = hits.each_choice(hits.query.names, checker)
+    return summed(tally([_words(ways, key, checker) for key in keys]) for ways in parts)
+
+
+def _words(ways: Hits, key: Key, checker: Checker) -> Column:
+    """What stands for the key's named word in each way."""
+    column = ways.column(key, checker)
+    # Words are written as a lexicon has them. The first value is absence, which stays.
+    words = [None, *map(escape_word, column.vocabulary.values[1:]), _NO_WORD]
+    has_no_word = ways.bindings[key.label] == checker.graph.nowhere
+    codes = np.where(has_no_word, len(words) - 1, column.codes.astype(np.intp))
+    return Column.of_texts(words).take(codes)
 
 
 def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int) -> "pl.DataFrame":
@@ -94,30 +108,39 @@ def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int)
 
     if measure not in RANKING_MEASURES:
         raise ArcwiseError(f"unknown measure {measure!r}: use one of {', '.join(RANKING_MEASURES)}")
-    counts = _total_counts(parts)
+    counts, background, _ = _total_counts(parts)
+    scored = background or counts
     word_columns = [f"word {place}" for place in range(width)]
-    frame = pl.DataFrame(list(counts), dict.fromkeys(word_columns, pl.String), orient="row")
-    frame = frame.with_columns(pl.Series("count", counts.values(), pl.Int64)).drop_nulls()
-    is_shown = frame["count"].to_numpy() >= min_count
+    frame = pl.DataFrame(list(scored), dict.fromkeys(word_columns, pl.String), orient="row")
+    frame = frame.with_columns(
+        pl.Series("count", scored.values(), pl.Int64),
+        pl.Series("matches", map(counts.__getitem__, scored), pl.Int64),
+    ).drop_nulls()
+    words = [pl.when(pl.col(column) != _NO_WORD).then(column) for column in word_columns]
+    is_expression = pl.sum_horizontal(word.is_not_null() for word in words) >= 2
+    is_common = pl.col("matches") >= max(min_count, 1)
+    is_shown = frame.select(is_expression & is_common).to_series().to_numpy()
     pmi, llr = _association(_marginals(frame, word_columns, is_shown), width)
     table = frame.filter(is_shown).select(
-        expression=pl.concat_str(word_columns, separator=" "),
-        count="count",
+        expression=pl.concat_str(words, separator=" ", ignore_nulls=True),
+        count="matches",
         pmi=pl.Series(pmi).round(_DECIMALS),
         llr=pl.Series(llr).round(_DECIMALS),
     )
     return table.sort([measure, "expression"], descending=[True, False])
 
 
-def _total_counts(parts: Iterable[WayCounts]) -> Counter[Group]:
+def _total_counts(parts: Iterable[WayCounts]) -> WayCounts:
     counts = Counter[Group]()
+    background = Counter[Group]()
     applies = False
     for part in parts:
         counts.update(part.tuples)
+        background.update(part.background)
         applies |= part.applies
     if not applies:
         counts.clear()
-    return counts
+    return WayCounts(counts, background, applies)
 
 
 def _marginals(
@@ -152,8 +175,7 @@ def _association(marginals: dict[_Places, Floats], width: int) -> tuple[Floats, 
         observed = _cell_count(cell, marginals)
         factors = [share if place in cell else 1 - share for place, share in enumerate(shares)]
         expected = total * np.prod(factors, axis=0)
-        ratio = np.divide(observed, expected, out=np.ones_like(total), where=observed > 0)
-        llr += 2 * observed * np.log(ratio)
+        llr += log_likelihood_term(observed, expected)
     return pmi, np.where(pmi < 0, -llr, llr)
 
 

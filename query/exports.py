@@ -38,15 +38,15 @@ def _typed(texts: "pl.Series", key: Key, query: Query) -> "pl.Series":
         return texts == "true"
     if is_numeric(key.value) and not isinstance(key.value, s.Attribute):
         numbers = texts.cast(pl.Float64)
-        if _is_whole(key.value, query):
+        if is_whole(key.value, query):
             return numbers.cast(pl.Int64)
         return numbers
-    if _is_whole(key.value, query):
+    if is_whole(key.value, query):
         return texts.cast(pl.Int64, strict=False)
     return texts
 
 
-def _is_whole(term: s.Node, query: Query) -> bool:
+def is_whole(term: s.Node, query: Query) -> bool:
     """Whether the term is always a whole number."""
     match term:
         case s.Attribute("id", name):
@@ -59,5 +59,5 @@ def _is_whole(term: s.Node, query: Query) -> bool:
         case s.Call("position" | "round"):
             return True
         case s.Sum() | s.Call("abs" | "min" | "max"):
-            return all(_is_whole(part, query) for part in term.children)
+            return all(is_whole(part, query) for part in term.children)
     return isinstance(term, s.Count)

@@ -2,70 +2,144 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from arcwise.display.data_formats import unique_names
-from arcwise.display.tables import Table
-from arcwise.display.text import counted
+from arcwise.display.text import counted, escape_lines, paint
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.builder import Key
+from arcwise.logic.language.printer import printed
+from arcwise.query.choices import counted_names, each_choice, in_words, what_is_counted
+from arcwise.query.denominators import sentence_keys, tally_words
+from arcwise.query.figures import FORMULA_KEY, RATE_WORDS, Figures, TableOptions, Words
+from arcwise.query.frequency_tables import first_few, frame_of, table_of
 from arcwise.query.hits import Hits, Query
+from arcwise.query.rows import row_query
 from arcwise.query.tally import Group, summed, tally
-from arcwise.treebank.column import ABSENT
+from arcwise.treebank.errors import ArcwiseError
 
 if TYPE_CHECKING:
     import polars as pl
 
-_MOST_COLUMNS = 60
-_MOST_BARS = 1000
-_ROWS_IN_NOTEBOOK = 30
+ROWS_ON_PAGE = 1000
+ROWS_IN_NOTEBOOK = 30
 
 
-def counted_names(query: Query, keys: Sequence[Key]) -> tuple[str, ...]:
-    """The names of which each different choice counts: those that the keys read, or all."""
-    names = query.written.binds
-    if query.every_way:
-        return names
-    return tuple(name for name in names if any(name in key.value.free for key in keys))
-
-
-def tally_hits(hits: Hits, keys: Sequence[Key]) -> Counter[Group]:
+def tally_hits(hits: Hits, keys: Sequence[Key], checker: Checker) -> Counter[Group]:
     if not len(hits):
         return Counter()
-    checker = Checker(hits.shard)
-    parts = hits.each_choice(counted_names(hits.query, keys), checker)
+    parts = each_choice(hits, counted_names(hits.query, keys), checker)
+    if not keys:
+        return Counter({(): sum(map(len, parts))})
     return summed(tally([part.column(key, checker) for key in keys]) for part in parts)
 
 
 def count_hits(hits: Hits) -> int:
     """The number of matches: of words, or of ways if the query asks for every way."""
-    return sum(map(len, hits.each_choice(counted_names(hits.query, ()), Checker(hits.shard))))
+    return tally_hits(hits, (), Checker(hits.shard)).total()
+
+
+class Counted(NamedTuple):
+    """One of a table's formulas, with the keys as it reads them."""
+
+    query: Query
+    keys: Sequence[Key]
+
+    @property
+    def title(self) -> str:
+        return self.query.text or printed(self.query.written)
+
+    def without_matches(self) -> "Counted":
+        """The same as a plain formula, which keeps no treebank in memory."""
+        query = self.query
+        plain = Query(query.written, empty_nodes=query.empty_nodes, every_way=query.every_way)
+        return Counted(plain, self.keys)
+
+
+class Tallies(NamedTuple):
+    """What a table takes from one shard."""
+
+    matches: Counter[Group]
+    words: Counter[Group]
+
+
+def tally_table(hits: Hits, formulas: Sequence[Counted], with_words: bool) -> Tallies:
+    """The hits are those of the first formula. One pass serves all, as a pipe allows no more."""
+    checker = Checker(hits.shard)
+    first, *others = formulas
+    matches = tally_hits(hits, first.keys, checker)
+    if others or not first.keys:
+        matches = _of_formula(matches, first)
+    for other in others:
+        found = other.query.run(hits.shard, checker)
+        matches.update(_of_formula(tally_hits(found, other.keys, checker), other))
+    if not with_words:
+        return Tallies(matches, Counter())
+    return Tallies(matches, tally_words(checker, list(sentence_keys(first.keys).values())))
+
+
+def _of_formula(counts: Counter[Group], formula: Counted) -> Counter[Group]:
+    title = formula.title
+    return Counter({(*group, title): count for group, count in counts.items()})
 
 
 class Frequencies(Mapping[str | Group | None, int]):
     """Counts, commonest first: by value for one key, and by tuple of values for several.
 
-    Values are text, and None where absent.
+    Values are text, and None where absent. With several formulas side by side, each formula's text
+    is a value of a last key, `formula`.
 
     Attributes:
         labels: The keys, as they were written.
         total: The number of matches.
+        counted: What a match is: `words`, `each choice of o` or `every way`.
+        caption: That, and what the shares, rates and intervals are, in one line.
+        title: The formula and the keys.
 
     >>> frequencies = arcwise.load("examples").query("VERB & <nsubj> s:*").by("s.upos")
-    >>> frequencies["PRON"], frequencies.total
-    (12, 24)
+    >>> frequencies["PRON"], frequencies.total, frequencies.counted
+    (12, 24, 'each choice of s')
     """
 
-    def __init__(self, labels: Sequence[str], tallies: Iterable[Counter[Group]]) -> None:
-        counts = summed(tallies)
-        self.labels = list(labels)
+    def __init__(
+        self,
+        formulas: Sequence[Counted],
+        tallies: Iterable[Tallies],
+        options: TableOptions,
+        sample: int | None = None,
+    ) -> None:
+        counts = Counter[Group]()
+        words = Counter[Group]()
+        for part in tallies:
+            counts.update(part.matches)
+            words.update(part.words)
+        keys = formulas[0].keys
+        self.labels = [key.label for key in keys]
+        self._titles = [formula.title for formula in formulas]
+        self.title = default_title(self._titles, self.labels)
+        columns = self._titles if len(formulas) > 1 or not keys else []
+        if columns:
+            self.labels.append(FORMULA_KEY)
+        by_text = Words(list(sentence_keys(keys)), words)
+        self._figures = Figures(self.labels, counts, options, by_text, columns)
+        self._groups = self._figures.groups
+        self._formulas = [formula.without_matches() for formula in formulas]
         self.total = counts.total()
+        self.counted = _what_each_counts(formulas)
+        self.caption = "; ".join(self._remarks(sample))
 
-        def commonest_first(group: Group) -> tuple[int, list[str]]:
-            return -counts[group], [value or "" for value in group]
-
-        self._groups = {group: counts[group] for group in sorted(counts, key=commonest_first)}
+    def _remarks(self, sample: int | None) -> Iterator[str]:
+        options = self._figures.options
+        yield f"counted {self.counted}"
+        if sample is not None:
+            yield f"from a sample of at most {counted(sample, 'match')}"
+        if options.row_shares:
+            yield "shares are of each row"
+        if options.rates:
+            texts = [self.labels[place] for place in self._figures.corpus_words.places]
+            where = f"each {in_words(texts)}" if texts else "the corpus"
+            yield f"rates are per {RATE_WORDS:,} words of {where}"
+        if options.intervals:
+            yield "95% score intervals"
 
     def __getitem__(self, value: str | Group | None) -> int:
         return self._groups[value if isinstance(value, tuple) else (value,)]
@@ -79,27 +153,40 @@ class Frequencies(Mapping[str | Group | None, int]):
         return len(self._groups)
 
     def __repr__(self) -> str:
-        return "\n".join(self.lines(limit=_ROWS_IN_NOTEBOOK))
+        return "\n".join(self.lines(limit=ROWS_IN_NOTEBOOK))
 
     def _repr_html_(self) -> str:
-        return self.to_html(limit=_ROWS_IN_NOTEBOOK, whole=False)
+        return self.to_html(limit=ROWS_IN_NOTEBOOK, whole=False)
+
+    def formula(self, row: str | Group | None) -> str:
+        """The formula that holds at just the matches of a row. `Matches.pick` gives the matches.
+
+        Args:
+            row: A value; or a tuple with those of all the keys, or of the first few.
+
+        >>> arcwise.load("examples").query("VERB & <obj> o:*").by("o.upos").formula("PRON")
+        'VERB & <obj> o:* & o.upos=PRON'
+        """
+        values = row if isinstance(row, tuple) else (row,)
+        if not self._figures.formulas:
+            return row_query(*self._formulas[0], values).text
+        if len(values) != len(self.labels) or values[-1] not in self._titles:
+            raise ArcwiseError("give a value for each key, and then one of the table's formulas")
+        query, keys = self._formulas[self._titles.index(values[-1])]
+        return row_query(query, keys, values[:-1]).text if keys else printed(query.written)
 
     def to_frame(self) -> "pl.DataFrame":
         """A Polars frame with a column for each key, and then `count` and `share`.
 
+        Rates add `words` and `rate`, and intervals add columns that end in `_low` and `_high`.
+
         >>> arcwise.load("examples").query("*").by("upos").to_frame().columns
         ['upos', 'count', 'share']
         """
-        import polars as pl
-
-        names = unique_names(self.labels, taken=["count", "share"])
-        frame = pl.DataFrame(list(self._groups), dict.fromkeys(names, pl.String), orient="row")
-        counts = pl.Series("count", self._groups.values(), pl.Int64)
-        shares = (counts / max(self.total, 1)).round(6).alias("share")
-        return frame.with_columns(counts, shares)
+        return frame_of(self._figures)
 
     def lines(self, limit: int | None = None, colour: bool = False) -> list[str]:
-        """A list with shares, or for two keys a cross-table.
+        """A list with shares, or for two keys a cross-table; and then the caption.
 
         Args:
             limit: How many rows to show. By default, all.
@@ -108,17 +195,13 @@ class Frequencies(Mapping[str | Group | None, int]):
         >>> print(*arcwise.load("examples").query("root").by("upos").lines(limit=1), sep="\\n")
         upos      count   share
         VERB         ...
+        counted words
         """
-        is_crossed = len(self.labels) == 2
-        heading, *rows, totals = self._cross_table() if is_crossed else self._list()
-        if limit is not None and len(rows) > limit:
-            blanks = [""] * (len(heading) - 1)
-            rows[limit:] = [[f"… {len(rows) - limit:,} more", *blanks]]
-        text_columns = 1 if is_crossed else len(self.labels)
-        return list(Table([heading, *rows, totals], text_columns).lines(colour))
+        caption = paint(escape_lines(self.caption), "dim", colour)
+        return [*table_of(self._figures, limit).lines(colour), caption]
 
     def to_html(self, title: str = "", limit: int | None = None, *, whole: bool = True) -> str:
-        """A bar chart of the commonest values; for two keys, the cross-table too.
+        """A bar chart of the commonest values; and the table, if it says more than that.
 
         Args:
             title: That of the page.
@@ -128,57 +211,52 @@ class Frequencies(Mapping[str | Group | None, int]):
         >>> arcwise.load("examples").query("*").by("upos").to_html("Tags")[:15]
         '<!doctype html>'
         """
+        from arcwise.display.charts import MOST_SERIES
         from arcwise.display.drawings.page import Chart, html_page
+        from arcwise.query.frequency_charts import CHART_ROWS, label_of
 
-        most = _MOST_BARS if limit is None else limit
-        commonest = islice(self._groups.items(), min(most, len(self)))
-        bars = [(", ".join(map(_shown, group)), count) for group, count in commonest]
+        figures = self._figures
+        most = ROWS_ON_PAGE if limit is None else limit
+        summary = f"{counted(self.total, 'match')}; {self.caption}"
+        if figures.formulas or any(figures.options):
+            fits = len(figures.formulas) <= MOST_SERIES
+            svg = self.to_svg(limit=min(most, CHART_ROWS)) if fits else ""
+            tables = [table_of(figures, most)]
+            return html_page(title, summary, tables=tables, whole=whole, chart_svg=svg)
+        commonest = first_few(self._groups, len(self), most)
+        bars = [(label_of(group), self._groups[group]) for group in commonest]
         chart = Chart(", ".join(self.labels), bars, self.total)
-        tables = []
-        if len(self.labels) == 2:
-            # The heading and the totals take a row each.
-            tables.append(Table(self._cross_table()[: most + 2]))
-        summary = counted(self.total, "match")
+        tables = [table_of(figures, most)] if len(self.labels) == 2 else []
         if len(self) > most:
             summary += f"; the commonest {most:,} of {len(self):,} values"
         return html_page(title, summary, charts=[chart], tables=tables, whole=whole)
 
-    def _count_and_share(self, count: int) -> list[str]:
-        share = f"{count / self.total:.1%}" if self.total else ""
-        return [f"{count:,}", share]
+    def to_svg(self, title: str = "", limit: int | None = None) -> str:
+        """A chart: bars for one key, and for two keys the shares within each row.
 
-    def _list(self) -> list[list[str]]:
-        rows = [[*self.labels, "count", "share"]]
-        for group, count in self._groups.items():
-            rows.append([*map(_shown, group), *self._count_and_share(count)])
-        blanks = [""] * (len(self.labels) - 1)
-        rows.append(["total", *blanks, *self._count_and_share(self.total)])
-        return rows
+        A table with rates has those drawn instead, and one with intervals has them as whiskers.
 
-    def _cross_table(self) -> list[list[str]]:
-        row_totals = Counter[str | None]()
-        column_totals = Counter[str | None]()
-        for (row, column), count in self._groups.items():
-            row_totals[row] += count
-            column_totals[column] += count
-        columns = [value for value, _ in column_totals.most_common(_MOST_COLUMNS)]
-        has_others = len(column_totals) > len(columns)
+        Args:
+            title: By default, the formula and the keys.
+            limit: How many rows to draw. By default, 40.
 
-        def line(title: str, counts: list[int], total: int) -> list[str]:
-            if has_others:
-                counts = [*counts, total - sum(counts)]
-            return [title, *(f"{count:,}" for count in counts), *self._count_and_share(total)]
+        >>> arcwise.load("examples").query("*").by("upos").to_svg()[:4]
+        '<svg'
+        """
+        from arcwise.display.charts import chart_svg
+        from arcwise.query.frequency_charts import chart_of
 
-        heading = [" \\ ".join(self.labels), *map(_shown, columns)]
-        if has_others:
-            heading.append("(others)")
-        rows = [[*heading, "total", "share"]]
-        for row, total in row_totals.most_common():
-            counts = [self._groups.get((row, column), 0) for column in columns]
-            rows.append(line(_shown(row), counts, total))
-        rows.append(line("total", [column_totals[column] for column in columns], self.total))
-        return rows
+        return chart_svg(chart_of(self._figures, title or self.title, self.caption, limit))
 
 
-def _shown(value: str | None) -> str:
-    return ABSENT if value is None else value
+def default_title(formulas: Sequence[str], labels: Sequence[str]) -> str:
+    """That of a chart, such as `VERB by lemma`."""
+    title = " beside ".join(formulas)
+    return f"{title} by {in_words(labels)}" if labels else title
+
+
+def _what_each_counts(formulas: Sequence[Counted]) -> str:
+    kinds = {formula.title: what_is_counted(*formula) for formula in formulas}
+    if len(set(kinds.values())) == 1:
+        return kinds[formulas[0].title]
+    return in_words([f"{kind} for {title}" for title, kind in kinds.items()])

@@ -88,3 +88,12 @@ class _Narrowed(Query):
         later = in_order(checker.ways_at(further, points), earlier.shard)
         ways = Ways(np.arange(len(earlier)), earlier.bindings).then(later)
         return Hits(self, earlier.shard, earlier.nodes.take(ways.point), ways.names)
+
+
+def origin(query: Query) -> Query:
+    """The query that first found these matches, before any were held or narrowed."""
+    if isinstance(query, HeldMatches):
+        return origin(query.source)
+    if isinstance(query, _Narrowed):
+        return origin(query._held)
+    return query

@@ -148,3 +148,10 @@ def add_enhanced(parser: Parser) -> None:
     parser.add_argument(
         "--enhanced", action="store_true", help="draw enhanced arcs and empty nodes too"
     )
+
+
+def add_ways(parser: Parser) -> None:
+    parser.add_argument(
+        "--all", action="store_true", help="take each way in which the formula holds, not each word"
+    )
+    parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")

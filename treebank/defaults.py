@@ -10,6 +10,9 @@ BASELINE_FILE = "arcwise-baseline.json"
 
 # Queries
 CONTEXT_CHARACTERS = 40
+# In each of these, the first is the default.
+KEYNESS_BASES = ("words", "matches")
+KEYNESS_MEASURES = ("llr", "log_ratio", "count")
 
 # Scores
 CONFUSIONS = 10
@@ -31,3 +34,5 @@ RANKING_MEASURES = ("llr", "pmi", "count")
 RANKING_MEASURE = "llr"
 RANKING_ATTRIBUTE = "lemma"
 RANKING_MIN_COUNT = 2
+RANKING_BACKGROUNDS = ("corpus", "matches")
+RANKING_BACKGROUND = "corpus"

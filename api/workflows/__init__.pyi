@@ -24,3 +24,5 @@ from .rewriting import Rewriting as Rewriting
 from .rule_files import find_rule as find_rule
 from .rule_files import run_examples as run_examples
 from .scoring import score as score
+from .studying import keyness as keyness
+from .studying import pick as pick

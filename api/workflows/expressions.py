@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcwise.display.formats import TABLES, TAGGING_FORMATS, require_format
 from arcwise.mwe import ranking
+from arcwise.mwe.background import background_of
 from arcwise.mwe.cupt import declared_once
 from arcwise.mwe.index import LexiconIndex
 from arcwise.mwe.learning import LexiconLearner
@@ -28,6 +29,7 @@ from arcwise.workflows.querying import searched
 from arcwise.workflows.reading import OtherTreebank, one_pass, other_corpus, read_shards
 from arcwise.workflows.result import Result
 from arcwise.workflows.rules_in_use import usable_rules
+from arcwise.workflows.studying import require_choice
 
 if TYPE_CHECKING:
     import polars as pl
@@ -215,6 +217,7 @@ def rank_expressions(
     by: str = defaults.RANKING_ATTRIBUTE,
     sort: str = defaults.RANKING_MEASURE,
     min_count: int = defaults.RANKING_MIN_COUNT,
+    against: str = defaults.RANKING_BACKGROUND,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> "Result[pl.DataFrame]":
     """Candidate expressions, best first: a frame with `expression`, `count`, `pmi` and `llr`.
@@ -226,6 +229,8 @@ def rank_expressions(
         by: The attribute that stands for a word.
         sort: `llr`, `pmi` or `count`.
         min_count: Only what occurs this often is listed.
+        against: Where the formula asks for particular words, `corpus` scores them against all the
+            words in the same pattern, and `matches` only against each other.
         execution: How the work runs.
 
     >>> project = arcwise.Project.open("examples/gaelic.conllu")
@@ -238,7 +243,10 @@ def rank_expressions(
     query = ranking.pattern(formula, project.corpus.columns, rules)
     project.files.add_inputs(word_lists(query.written))
     keys = ranking.word_keys(query, by)
+    require_choice("against", against, defaults.RANKING_BACKGROUNDS)
+    background = background_of(query, keys[0].value) if against == "corpus" else None
+    work = partial(ranking.tally_ways, keys=keys, background=background)
     # Only a formula that was typed can hold a slip.
-    search = Search(query, partial(ranking.tally_ways, keys=keys), keys if query.text else ())
+    search = Search(query, work, keys if query.text else ())
     parts = searched(SearchRun(search, project.corpus, execution), project, diagnostics)
     return Result(ranking.ranked(parts, len(keys), sort, min_count), diagnostics)

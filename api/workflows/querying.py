@@ -5,9 +5,11 @@ from functools import partial
 from typing import TypeVar
 
 from arcwise.display.formats import MATCH_FORMATS, format_named_by, require_format
+from arcwise.logic.language.builder import Key
 from arcwise.project import Project
 from arcwise.query import empty_results
-from arcwise.query.frequencies import Frequencies, count_hits, tally_hits
+from arcwise.query.figures import TableOptions
+from arcwise.query.frequencies import Counted, Frequencies, count_hits, tally_table
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.output import MatchRenderer
@@ -150,8 +152,13 @@ def why_no_match(
 def frequencies(
     project: Project,
     formula: str | Query,
-    by: str | Sequence[str],
+    by: str | Sequence[str] = (),
     *,
+    beside: str | Sequence[str] = (),
+    row_shares: bool = False,
+    rates: bool = False,
+    intervals: bool = False,
+    rarest_first: bool = False,
     sample: int | None = None,
     seed: int | None = None,
     empty_nodes: bool = False,
@@ -160,10 +167,18 @@ def frequencies(
 ) -> Result[Frequencies]:
     """The matches of a formula, counted by the values of keys.
 
+    If the keys read named words, each different choice of those words counts.
+
     Args:
         project: The treebank, and the rules whose definitions may be used.
         formula: The formula.
         by: Attributes, captures or formulas, such as `"lemma, s.Case"`.
+        beside: Further formulas, which are counted by the same keys in columns of their own.
+        row_shares: Whether a share is of its row, which has the same values but for the last key.
+        rates: Whether to give rates per 1,000 words. Where keys describe sentences or files, those
+            are the words of the row's own group.
+        intervals: Whether shares and rates have 95% confidence intervals.
+        rarest_first: Whether to start from the rarest row.
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
@@ -175,12 +190,38 @@ def frequencies(
     12
     """
     asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
-    if not keys:
-        raise ArcwiseError("counting by something needs a key, such as 'lemma'")
-    sampler = _sampler(sample, None, seed)
-    search = Search(asked, partial(tally_hits, keys=keys), keys, None, sampler, only_counts=True)
+    formulas = [Counted(asked, keys)]
+    for text in [beside] if isinstance(beside, str) else beside:
+        other = parse_question(project, text, by, asked.empty_nodes, asked.every_way)
+        formulas.append(Counted(other.query, other.keys))
+        diagnostics += other.query.cautions()
+    options = TableOptions(row_shares, rates, intervals, rarest_first)
+    _require_sound_table(formulas, options, is_sample=sample is not None)
+    # The further formulas are checked for slips as keys are.
+    checked = [*keys, *(Key(other.title, other.query.typed) for other in formulas[1:])]
+    search = Search(
+        asked,
+        partial(tally_table, formulas=formulas, with_words=rates),
+        checked,
+        sampler=_sampler(sample, None, seed),
+        explains_no_match=not beside,
+        only_counts=True,
+    )
     tallies = searched(SearchRun(search, project.corpus, execution), project, diagnostics)
-    return Result(Frequencies([key.label for key in keys], tallies), diagnostics)
+    return Result(Frequencies(formulas, tallies, options, sample), diagnostics)
+
+
+def _require_sound_table(formulas: list[Counted], options: TableOptions, is_sample: bool) -> None:
+    key_count = len(formulas[0].keys)
+    has_several = len(formulas) > 1
+    if not (key_count or has_several or options.rates):
+        raise ArcwiseError("counting by something needs a key, such as 'lemma'")
+    if options.row_shares and key_count + has_several < 2:
+        raise ArcwiseError("shares within rows need two keys, or one key and several formulas")
+    if is_sample and (options.rates or has_several):
+        raise ArcwiseError("rates and formulas side by side need all the matches, not a sample")
+    if len({formula.title for formula in formulas}) < len(formulas):
+        raise ArcwiseError("the table has the same formula twice")
 
 
 def export(

@@ -52,6 +52,7 @@ def html_page(
     tables: Iterable[Table] = (),
     *,
     whole: bool = True,
+    chart_svg: str = "",
 ) -> str:
     """The page as text. Unless `whole`, it is only the content, for a notebook."""
     return _template().render(
@@ -61,4 +62,5 @@ def html_page(
         charts=list(charts),
         tables=list(tables),
         whole=whole,
+        chart_svg=Markup(chart_svg),
     )

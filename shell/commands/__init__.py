@@ -6,7 +6,7 @@ slow to load is imported inside `run`, so that `--help` is instant.
 
 # In the order that `arcwise --help` lists them.
 COMMANDS = (
-    *("query", "shell", "explain", "draw", "stats", "completion"),
+    *("query", "shell", "explain", "draw", "stats", "keyness", "completion"),
     *("check", "test", "rules", "repair", "score"),
     *("learn", "relabel", "combine", "convert", "mwe"),
 )

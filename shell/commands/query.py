@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from arcwise.display.formats import MATCH_FORMATS, TABLES, TEXT
+from arcwise.display.formats import MATCH_FORMATS, STUDY_FORMATS, TEXT
 from arcwise.shell.arguments import (
     Options,
     Parser,
@@ -12,17 +12,18 @@ from arcwise.shell.arguments import (
     add_paths,
     add_reading,
     add_rules,
+    add_ways,
     whole_number,
 )
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
-from arcwise.shell.terminal import Output, output_to, tell_all
+from arcwise.shell.tables import add_table_options, asks_for_table, table_keywords, write_table
+from arcwise.shell.terminal import output_to, tell, tell_all
 from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
 
 if TYPE_CHECKING:
-    from arcwise.query.frequencies import Frequencies
-
-_FREQUENCY_FORMATS = (TEXT, *TABLES, "html")
+    from arcwise.project import Project
+    from arcwise.query.hits import Query
 
 
 def declare(parser: Parser) -> None:
@@ -30,6 +31,7 @@ def declare(parser: Parser) -> None:
 
     arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/
     arcwise query 'VERB & <obj> o:*' treebank/ --by lemma,o.upos
+    arcwise query 'VERB & <obj> o:*' treebanks/ --by 'treebank,o.id < id' -o chart.svg
     arcwise query nonprojective treebank/ --sample 20 --seed 1 -o sample.conllu
     """
     parser.add_argument("formula", metavar="FORMULA")
@@ -38,7 +40,7 @@ def declare(parser: Parser) -> None:
     summary.add_argument(
         "-c", "--count", action="store_true", help="print only the number of matches"
     )
-    summary.add_argument(
+    parser.add_argument(
         "--by",
         action="append",
         metavar="KEY,...",
@@ -60,13 +62,11 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help="characters shown on either side (default: %(default)s)",
     )
-    parser.add_argument(
-        "--all", action="store_true", help="take each way in which the formula holds, not each word"
-    )
-    parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
+    add_ways(parser)
     add_enhanced(parser)
     add_rules(parser)
     add_output(parser)
+    add_table_options(parser)
     add_reading(parser)
 
 
@@ -74,10 +74,11 @@ def run(options: Options) -> int:
     from arcwise.workflows import count, export, frequencies
 
     format = chosen_format(options, MATCH_FORMATS)
-    if options.by and format not in _FREQUENCY_FORMATS:
+    gives_table = asks_for_table(options)
+    if gives_table and format not in STUDY_FORMATS:
         raise ArcwiseError(f"--by gives a table, which cannot be {format}")
     project = open_project(options)
-    lists_matches = not (options.count or options.by)
+    lists_matches = not (options.count or gives_table)
     shared: dict[str, Any] = {
         "sample": options.sample,
         "seed": options.seed,
@@ -87,18 +88,20 @@ def run(options: Options) -> int:
     }
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
+        formula = _picked(project, options) if options.pick else options.formula
         if options.count:
-            number = count(project, options.formula, limit=options.limit, **shared)
+            number = count(project, formula, limit=options.limit, **shared)
             output.lines([str(number.value)])
             diagnostics = number.diagnostics
-        elif options.by:
-            table = frequencies(project, options.formula, options.by, **shared)
-            _write_frequencies(table.value, format, options, output)
+        elif gives_table:
+            keys = options.by or ()
+            table = frequencies(project, formula, keys, **table_keywords(options), **shared)
+            write_table(table.value, format, output, options.title, options.limit)
             diagnostics = table.diagnostics
         else:
             listing = export(
                 project,
-                options.formula,
+                formula,
                 format=format,
                 file_name=options.output or "",
                 show=options.show or (),
@@ -114,12 +117,19 @@ def run(options: Options) -> int:
     return 0
 
 
-def _write_frequencies(table: "Frequencies", format: str, options: Options, output: Output) -> None:
-    from arcwise.display.data_formats import encode_frame
+def _picked(project: "Project", options: Options) -> "Query":
+    """The query for the row that --pick names. Its formula is told, to be used again."""
+    from arcwise.query.rows import typed_value
+    from arcwise.workflows import pick
 
-    if format == TEXT:
-        output.lines(table.lines(options.limit, output.colour))
-    elif format == "html":
-        output.lines([table.to_html(options.formula, options.limit)])
-    else:
-        output.data(encode_frame(table.to_frame()[: options.limit], format))
+    result = pick(
+        project,
+        options.formula,
+        options.by,
+        [typed_value(text) for text in options.pick],
+        empty_nodes=options.empty_nodes,
+        every_way=options.all,
+    )
+    tell_all(result.diagnostics)
+    tell(f"formula: {result.value.text}")
+    return result.value

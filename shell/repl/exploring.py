@@ -47,20 +47,6 @@ def where(session: Session, arguments: Arguments) -> None:
     session.ask(f"& {arguments.text}")
 
 
-@dot_command(Takes.KEYS)
-def by(session: Session, arguments: Arguments) -> None:
-    """.by KEY,...
-    Group the last result
-    .by lemma
-    """
-    keys = arguments.text or "lemma"
-    result = workflows.frequencies(
-        session.project, session.last(), keys, execution=session.execution
-    )
-    session.pager.show_lines(result.value.lines(colour=session.output.colour))
-    session.report(result.diagnostics)
-
-
 @dot_command(Takes.FILE)
 def draw(session: Session, arguments: Arguments) -> None:
     """.draw [N | SENT_ID] [enhanced] [FILE]
@@ -175,4 +161,4 @@ def stats(session: Session, arguments: Arguments) -> None:
     session.report(result.diagnostics)
 
 
-COMMANDS = (more, page, where, by, draw, explain, tags, relations, features, stats)
+COMMANDS = (more, page, where, draw, explain, tags, relations, features, stats)

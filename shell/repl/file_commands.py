@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 
 from arcwise import workflows
-from arcwise.display.formats import MATCH_FORMATS, format_named_by
+from arcwise.display.formats import MATCH_FORMATS, STUDY_FORMATS, format_named_by
 from arcwise.display.text import counted
 from arcwise.logic.language.errors import FormulaError
 from arcwise.logic.language.ruleset import Rules
 from arcwise.shell.repl.registry import Arguments, Takes, dot_command, file_to_write
 from arcwise.shell.repl.session import Session
 from arcwise.shell.repl.statements import Statements
+from arcwise.shell.tables import write_table
 from arcwise.shell.terminal import output_to
 from arcwise.treebank.errors import ArcwiseError
 
@@ -34,13 +35,16 @@ def load(session: Session, arguments: Arguments) -> None:
 
 @dot_command(Takes.FILE)
 def export(session: Session, arguments: Arguments) -> None:
-    """.export FILE [KEY,...]
-    Write the last result: .csv, .conllu, ...
+    """.export FILE [KEY,... | --table]
+    Write the last result, or its table or chart
     .export verbs.csv lemma,Tense
     """
     matches = session.last()
     file, keys = _FILE_AND_REST.findall(arguments.text)[0]
     path = file_to_write(session, arguments._replace(text=file).words, arguments.is_forced)
+    if keys == "--table":
+        _export_table(session, path)
+        return
     project = session.project
     format = format_named_by(path, MATCH_FORMATS)
     result = workflows.export(
@@ -55,6 +59,15 @@ def export(session: Session, arguments: Arguments) -> None:
         output.data(result.value)
     session.say(f"wrote {counted(len(matches), 'match')} to {path}")
     session.report(result.diagnostics)
+
+
+def _export_table(session: Session, path: str) -> None:
+    if session.last_table is None:
+        raise ArcwiseError("there is no table yet; count first, as in .by lemma")
+    format = format_named_by(path, STUDY_FORMATS)
+    with output_to(session.project, path) as output:
+        write_table(session.last_table.table, format, output)
+    session.say(f"wrote {path}")
 
 
 @dot_command(Takes.FILE)

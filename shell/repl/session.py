@@ -1,14 +1,15 @@
 """What the shell remembers, and what it does with a formula or a statement."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcwise import workflows
 from arcwise.check.renderers.for_people import with_contexts
 from arcwise.display.text import counted, escape_lines
-from arcwise.logic.language.builder import Definitions
 from arcwise.logic.language.rules import TYPED_RULES, Check, Repair
 from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.project import Project
@@ -26,10 +27,25 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.reading.sources import STDIN
 from arcwise.treebank.running.execution import Execution
 from arcwise.workflows.checking import matches_of
-from arcwise.workflows.rules_in_use import usable_rules
+from arcwise.workflows.rules_in_use import parse_question, usable_rules
+
+if TYPE_CHECKING:
+    from arcwise.query.frequencies import Frequencies
+    from arcwise.query.keyness import Keyness
 
 # Gives the last result again, for a treebank that has been edited since.
 _Question = Callable[[Project], HeldMatches | None]
+# Gives the query that takes one result to the next.
+_Step = Callable[[HeldMatches], Query]
+
+
+class _LastTable(NamedTuple):
+    """A table, and the result that it counts."""
+
+    table: "Frequencies | Keyness"
+    keys: Sequence[str]
+    matches: HeldMatches
+    question: _Question | None
 
 
 class Session:
@@ -43,6 +59,8 @@ class Session:
 
     Attributes:
         matches: The last result, if there is one.
+        last_table: The last table of that result, if there is one.
+        every_way: Whether each way in which a formula holds is a match, and not each word.
         is_over: Whether the user has asked to leave.
         drops_edits: Whether they have said that unsaved edits may be lost.
         failed_line: In a script, the number of the first line that failed.
@@ -63,6 +81,8 @@ class Session:
         self.statements = Statements(Rules())
         self.inventory = Inventory([])
         self.matches: HeldMatches | None = None
+        self.last_table: _LastTable | None = None
+        self.every_way = False
         self.is_over = False
         self.drops_edits = False
         self.failed_line: int | None = None
@@ -98,11 +118,15 @@ class Session:
         else:
             self._adopt(Project(settings=Settings.find(), named_rules=self.rule_sources or None))
 
-    def load(self, paths: Sequence[str]) -> None:
+    def opened(self, paths: Sequence[str]) -> Project:
+        """The treebank at these paths, not yet read."""
         if STDIN in paths:
             raise ArcwiseError("the shell reads its commands from standard input, so name a file")
+        return self._open_project(paths)
+
+    def load(self, paths: Sequence[str]) -> None:
         started = perf_counter()
-        result = workflows.load(self._open_project(paths), execution=self.execution)
+        result = workflows.load(self.opened(paths), execution=self.execution)
         self._adopt(result.value)
         corpus = self.history.corpus
         size = (
@@ -125,7 +149,7 @@ class Session:
     def _follow_treebank(self) -> None:
         """The last result follows an edit, by asking its question again."""
         self.inventory = Inventory(self.history.corpus.shards)
-        self.matches = None
+        self._hold(None)
         if self._question:
             self.matches = self._question(self.history.project)
         self.pager.hold(self.matches)
@@ -148,39 +172,104 @@ class Session:
             raise ArcwiseError(NO_RESULT)
         return self.matches
 
-    def formula_for(self, text: str) -> str | Query:
+    def formula_for(self, text: str) -> Query:
         """A leading `&` narrows the last result."""
         further = _narrowing(text)
         if further is None:
-            return text
+            return self._in_mode(parse_question(self.project, text).query)
         return self.last().narrowed(further, self.statements.rules.defined)
+
+    def _in_mode(self, query: Query) -> Query:
+        """The query as `.all` has it."""
+        if self.every_way:
+            query = copy(query)
+            query.every_way = True
+        return query
 
     def ask(self, text: str) -> None:
         self.require_treebank()
-        started = perf_counter()
-        result = workflows.query(self.project, self.formula_for(text), execution=self.execution)
-        matches = result.value.hold()
         further = _narrowing(text)
-        if further is None or self._question is None:
-            self._question = partial(self._ask_again, matches.source)
-        else:
-            self._question = partial(self._narrow_again, self._question, further, matches.defined)
-        self.matches = matches
+        if further is not None:
+            defined = self.statements.rules.defined
+            self._go_on(
+                lambda matches: matches.narrowed(further, defined), self.last(), self._question
+            )
+            return
+        query, _, diagnostics = parse_question(self.project, text)
+        self._show_answer(self._in_mode(query), diagnostics)
+        self._question = lambda project: self._ask_again(self._in_mode(query), project)
+
+    def pick(self, values: Sequence[str | None]) -> None:
+        """Takes the matches in a row of the last table, which stays for another row to be taken."""
+        last = self.last_table
+        if last is None or not last.keys:
+            raise ArcwiseError("there is no table to pick from; count first, as in .by lemma")
+        project = self.project
+
+        def row(matches: HeldMatches) -> Query:
+            return workflows.pick(project, matches, last.keys, values).value
+
+        self.say(row(last.matches).text)
+        self._go_on(row, last.matches, last.question)
+        self.last_table = last
+
+    def sample(self, size: int, seed: int) -> None:
+        """Narrows the last result to some of its matches, at random."""
+        self._go_on(lambda matches: matches, self.last(), self._question, sample=size, seed=seed)
+
+    def take_every_way(self, every_way: bool) -> None:
+        """Says what a match is from now on, and asks the last question again."""
+        before = self.every_way
+        self.every_way = every_way
+        try:
+            matches = self._question(self.history.project) if self._question else None
+        except ArcwiseError:
+            self.every_way = before
+            raise
+        self.say("a match is each way" if every_way else "a match is a word")
+        if matches is not None:
+            self._hold(matches)
+            self.say(counted(len(matches), "match"))
+            self.pager.show_matches(matches)
+
+    def _go_on(
+        self, step: _Step, start: HeldMatches, earlier: _Question | None, **sampling: Any
+    ) -> None:
+        """Makes a new result of an earlier one, and adds the step to that one's question."""
+        self._show_answer(step(start), **sampling)
+
+        def question(project: Project) -> HeldMatches | None:
+            matches = earlier(project) if earlier else None
+            return None if matches is None else self._ask_again(step(matches), project, **sampling)
+
+        self._question = question
+
+    def _show_answer(
+        self, query: Query, diagnostics: Sequence[Diagnostic] = (), **sampling: Any
+    ) -> None:
+        started = perf_counter()
+        result = workflows.query(self.project, query, execution=self.execution, **sampling)
+        matches = result.value.hold()
+        self._hold(matches)
         self.say(f"{counted(len(matches), 'match')} ({_since(started)})")
         self.pager.show_matches(matches)
-        self.report(result.diagnostics)
+        self.report([*diagnostics, *result.diagnostics])
 
-    def _ask_again(self, query: Query, project: Project) -> HeldMatches:
-        result = workflows.query(project, query, explain_no_match=False, execution=self.execution)
+    def _ask_again(self, query: Query, project: Project, **sampling: Any) -> HeldMatches:
+        result = workflows.query(
+            project, query, explain_no_match=False, execution=self.execution, **sampling
+        )
         return result.value.hold()
 
-    def _narrow_again(
-        self, earlier: _Question, further: str, defined: Definitions | None, project: Project
-    ) -> HeldMatches | None:
-        matches = earlier(project)
-        if matches is None:
-            return None
-        return self._ask_again(matches.narrowed(further, defined), project)
+    def _hold(self, matches: HeldMatches | None) -> None:
+        """A table is of one result, so it goes when another comes."""
+        self.matches = matches
+        self.last_table = None
+
+    def show_table(self, table: "Frequencies | Keyness", keys: Sequence[str]) -> None:
+        """`.export` can then write the table, and with `keys`, `.pick` can take a row of it."""
+        self.last_table = _LastTable(table, keys, self.last(), self._question)
+        self.pager.show_lines(table.lines(colour=self.output.colour))
 
     # Statements
 
@@ -204,7 +293,7 @@ class Session:
         project = self.history.project.with_rules(rules)
         result = workflows.check(project, select=select, execution=self.execution)
         self.report(result.diagnostics)
-        self.matches = matches_of(result.value, project)
+        self._hold(matches_of(result.value, project))
         self._question = None
         if self.matches is not None:
             self._question = partial(self._check_again, project.rules if rules else None, select)

@@ -33,6 +33,8 @@ READS = {
         *TREEBANK,
         "words.txt",
     ],
+    "query VERB corpus --beside 'lemma in file(\"words.txt\")' --format svg -o": ["words.txt"],
+    "keyness listed corpus --against gold -r k.rules --format csv -o": TREEBANK + GOLD + RULE_FILES,
     "check corpus -r k.rules --format concise -o": TREEBANK + RULE_FILES,
     "check corpus -r k.rules --fix --format concise -o": TREEBANK + RULE_FILES,
     "check corpus -r k.rules --baseline known.json --format json -o": ["known.json"],

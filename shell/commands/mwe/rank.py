@@ -57,6 +57,13 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help="list only what occurs this often (default: %(default)s)",
     )
+    parser.add_argument(
+        "--against",
+        choices=defaults.RANKING_BACKGROUNDS,
+        default=defaults.RANKING_BACKGROUND,
+        help="score the words that a formula asks for against all words in the same pattern, "
+        "or only against each other (default: %(default)s)",
+    )
     parser.add_argument("--limit", type=whole_number, metavar="N", help="list only the best N")
     add_format(parser, _FORMATS)
     add_rules(parser, "make its definitions and checks available")
@@ -77,6 +84,7 @@ def run(options: Options) -> int:
             by=options.by,
             sort=options.sort,
             min_count=options.min_count,
+            against=options.against,
             execution=execution,
         )
         _write(result.value[: options.limit], format, output)

@@ -1,0 +1,110 @@
+"""The workflows that go on from a table: to the matches of one row, and to a second corpus."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from arcwise.project import Project
+from arcwise.query.frequencies import Counted, tally_table
+from arcwise.query.hits import Query
+from arcwise.query.keyness import Keyness, Side
+from arcwise.query.rows import row_query
+from arcwise.query.search import Search, SearchRun
+from arcwise.treebank import defaults
+from arcwise.treebank.diagnostics import Diagnostic
+from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
+from arcwise.workflows.querying import searched
+from arcwise.workflows.reading import OtherTreebank, other_corpus
+from arcwise.workflows.result import Result
+from arcwise.workflows.rules_in_use import parse_question
+
+
+def pick(
+    project: Project,
+    formula: str | Query,
+    by: str | Sequence[str],
+    row: str | Sequence[str | None] | None,
+    *,
+    empty_nodes: bool = False,
+    every_way: bool = False,
+) -> Result[Query]:
+    """The query for exactly the matches in one row of `frequencies`. Its `text` is a formula.
+
+    `query`, `count`, `export` and `frequencies` take it in place of a formula. It has a match for
+    each choice of names that the table counted.
+
+    Args:
+        project: The treebank, and the rules whose definitions may be used.
+        formula: The table's formula.
+        by: The table's keys.
+        row: The value of each key, or of the first few. An absent one is None.
+        empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
+
+    >>> project = arcwise.Project.open("examples")
+    >>> row = arcwise.workflows.pick(project, "VERB & <nsubj> s:*", "s.upos", "PRON").value
+    >>> row.text, arcwise.workflows.count(project, row).value
+    ('VERB & <nsubj> s:* & s.upos=PRON', 12)
+    """
+    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
+    values = list(row) if isinstance(row, list | tuple) else [row]
+    return Result(row_query(asked, keys, values), diagnostics)  # type: ignore[arg-type]
+
+
+def keyness(
+    project: Project,
+    reference: OtherTreebank,
+    formula: str | Query,
+    by: str | Sequence[str] = (),
+    *,
+    among: str = defaults.KEYNESS_BASES[0],
+    sort: str = defaults.KEYNESS_MEASURES[0],
+    min_count: int = 1,
+    empty_nodes: bool = False,
+    every_way: bool = False,
+    execution: Execution = DEFAULT_EXECUTION,
+) -> Result[Keyness]:
+    """The matches of a formula in two corpora, compared by log-likelihood and log ratio.
+
+    Args:
+        project: The corpus to study, and the rules whose definitions may be used.
+        reference: The corpus to compare it with, as a path or a project.
+        formula: The formula.
+        by: Keys, whose values are the rows. With none, all the matches are one row.
+        among: What a count is measured against: its corpus's `words`, or all its `matches`.
+        sort: `llr`, `log_ratio` or `count`, highest first.
+        min_count: Only what occurs this often in the two together is listed.
+        empty_nodes: Whether empty nodes can match too.
+        every_way: Whether each way in which the formula holds is a match, and not each word.
+        execution: How the work runs.
+
+    >>> project = arcwise.Project.open("examples/gaelic.conllu")
+    >>> table = arcwise.workflows.keyness(project, "examples/english.conllu", "VERB").value
+    >>> table.to_frame().select("count", "reference_count").row(0)
+    (10, 19)
+    """
+    require_choice("among", among, defaults.KEYNESS_BASES)
+    require_choice("sort", sort, defaults.KEYNESS_MEASURES)
+    other = replace(project, corpus=other_corpus(project, reference))
+    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
+    counted = Counted(asked, keys)
+    work = partial(tally_table, formulas=[counted], with_words=True)
+    search = Search(asked, work, keys, only_counts=True, explains_no_match=False)
+    here: list[Diagnostic] = []
+    there: list[Diagnostic] = []
+    parts = searched(SearchRun(search, project.corpus, execution), project, here)
+    studied = Side.of(parts, among, "corpus")
+    parts = searched(SearchRun(search, other.corpus, execution), other, there)
+    compared = Side.of(parts, among, "reference")
+    diagnostics += here
+    for diagnostic in there:
+        if diagnostic not in here:
+            diagnostics.append(diagnostic._replace(message=f"reference: {diagnostic.message}"))
+    return Result(Keyness(counted, studied, compared, among, sort, min_count), diagnostics)
+
+
+def require_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    """Raises unless the option of this name has one of its possible values."""
+    if value not in choices:
+        raise ArcwiseError(f"{name} cannot be {value!r}: use one of {', '.join(choices)}")

@@ -1,0 +1,36 @@
+"""A table of frequencies or of keyness, in any format."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from arcwise.display.data_formats import encode_frame
+from arcwise.display.formats import STUDY_FORMATS, TEXT, require_format
+from arcwise.display.spreadsheets import guarded
+from arcwise.display.text import encoded
+
+if TYPE_CHECKING:
+    from arcwise.query.frequencies import Frequencies
+    from arcwise.query.keyness import Keyness
+
+
+def table_bytes(
+    table: "Frequencies | Keyness",
+    format: str,
+    *,
+    title: str = "",
+    limit: int | None = None,
+    colour: bool = False,
+) -> Iterator[bytes]:
+    """The first `limit` rows. A page and a chart have the title, and data formats no caption."""
+    require_format(format, STUDY_FORMATS)
+    if format == TEXT:
+        return encoded(table.lines(limit, colour))
+    if format == "html":
+        return encoded([table.to_html(title or table.title, limit)])
+    if format == "svg":
+        return encoded([table.to_svg(title, limit)])
+    frame = table.to_frame()[:limit]
+    if format == "csv":
+        # A heading is the user's own key or formula, which may start with a sign.
+        frame = frame.rename(guarded)
+    return encode_frame(frame, format)
