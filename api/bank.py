@@ -201,13 +201,19 @@ class Treebank:
         return repaired
 
     def score(
-        self, system: "Treebank", *, where: str | None = None, rules: RuleSource | None = None
+        self,
+        system: "Treebank",
+        *,
+        where: str | None = None,
+        whole_labels: bool = False,
+        rules: RuleSource | None = None,
     ) -> "Scores":
         """A system's CoNLL 2018 scores, with this treebank as the gold.
 
         Args:
             system: The system's output for the same text.
             where: Only the gold words at which this formula holds count.
+            whole_labels: Whether a relation is right only if its subtype is too.
             rules: Packs, rule files or `Rules`, whose definitions may be used.
 
         >>> gold = arcwise.load("examples")
@@ -215,7 +221,8 @@ class Treebank:
         100.0
         """
         gold = self.project.with_rules(rules)
-        (scores,) = warn_of(workflows.score(gold, system.project, where=where))
+        result = workflows.score(gold, system.project, where=where, whole_labels=whole_labels)
+        (scores,) = warn_of(result)
         return scores
 
     def to_conllu(self) -> str:

@@ -20,23 +20,28 @@ _EVERY_WORD = slice(None)
 class GoldArcs:
     """For each of a system's words, the arc that the gold gives it.
 
+    With `whole_labels`, a relation's type is all of it, so that a wrong subtype is an error.
+
     Attributes:
         head: The row of the system's word that should be the head, or ROOT_HEAD. It is below
             NO_HEAD where the word or its gold head has no partner.
         relation: The gold relation, with its subtype.
-        type_numbers: A number from 1 for each gold relation without its subtype.
+        type_numbers: A number from 1 for each gold relation's type, which leaves out its subtype.
         type: That number for each word.
     """
 
-    def __init__(self, head: Ints, relation: Column) -> None:
+    def __init__(self, head: Ints, relation: Column, *, whole_labels: bool = False) -> None:
         self.head = head
         self.relation = relation
-        names = sorted({_main_type(value) for value in relation.vocabulary.values})
+        self._whole_labels = whole_labels
+        names = sorted({self._type_of(value) for value in relation.vocabulary.values})
         self.type_numbers = {name: number for number, name in enumerate(names, 1)}
         self.type = self.types_of(relation)
 
     @classmethod
-    def of_alignment(cls, gold: Words, system: Words, pairs: Alignment) -> "GoldArcs":
+    def of_alignment(
+        cls, gold: Words, system: Words, pairs: Alignment, *, whole_labels: bool = False
+    ) -> "GoldArcs":
         """For two versions of one text."""
         # NO_HEAD and ROOT_HEAD are negative, so they index the two spare places at the end.
         partner = np.full(gold.size + 2, _UNKNOWN_HEAD)
@@ -45,7 +50,7 @@ class GoldArcs:
         head = np.full(system.size, _UNKNOWN_HEAD)
         head[pairs.system] = partner.take(gold.head.take(pairs.gold))
         relation = gold.text["deprel"].take(pairs.gold).placed(pairs.system, system.size)
-        return cls(head, relation)
+        return cls(head, relation, whole_labels=whole_labels)
 
     @classmethod
     def of_shared_sentences(cls, gold: Words, system: Words) -> tuple["GoldArcs", Ints]:
@@ -76,7 +81,7 @@ class GoldArcs:
     def types_of(self, relations: Column) -> Ints:
         """Each relation's number in `type_numbers`, or 0 if the gold never has it."""
         values = relations.vocabulary.values
-        numbers = [self.type_numbers.get(_main_type(value), 0) for value in values]
+        numbers = [self.type_numbers.get(self._type_of(value), 0) for value in values]
         return np.array(numbers).take(relations.codes)
 
     def has_right_head(self, head: Ints, words: Ints | slice = _EVERY_WORD) -> Mask:
@@ -85,13 +90,14 @@ class GoldArcs:
         return is_right
 
     def is_right(self, head: Ints, relations: Column, words: Ints | slice = _EVERY_WORD) -> Mask:
-        """As LAS judges them: whether the heads are right, and the relations but for subtypes."""
+        """As LAS judges them: whether the heads are right, and the relations' types."""
         has_right_type: Mask = self.types_of(relations) == self.type[words]
         return self.has_right_head(head, words) & has_right_type
 
-
-def _main_type(relation: str) -> str:
-    return relation.partition(":")[0]
+    def _type_of(self, relation: str) -> str:
+        if self._whole_labels:
+            return relation
+        return relation.partition(":")[0]
 
 
 def _sentences(forms: Ints, words: Words) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -70,7 +70,9 @@ class Scores(Mapping[str, float]):
     (100.0, 97.5, 117)
     """
 
-    def __init__(self, gold: Words, system: Words, chosen: Mask | None = None) -> None:
+    def __init__(
+        self, gold: Words, system: Words, chosen: Mask | None = None, *, whole_labels: bool = False
+    ) -> None:
         # With `chosen`, only those gold words count, and the system's that pair with them.
         if not gold.size:
             raise ArcwiseError("the gold treebank has no words")
@@ -81,7 +83,11 @@ class Scores(Mapping[str, float]):
         self._pairs = align(gold, system)
         self._gold_types = without_subtypes(gold.text["deprel"])
         self._system_types = without_subtypes(system.text["deprel"])
-        self._right = self._right_pairs()
+        # The types still tell content words from function words, even if whole labels are judged.
+        self._gold_labels = gold.text["deprel"] if whole_labels else self._gold_types
+        self._system_labels = system.text["deprel"] if whole_labels else self._system_types
+        arcs = GoldArcs.of_alignment(gold, system, self._pairs, whole_labels=whole_labels)
+        self._right = self._right_pairs(arcs)
 
         self.counts: dict[str, Score] = {}
         if chosen is None:
@@ -110,16 +116,16 @@ class Scores(Mapping[str, float]):
         return f"<Scores: {', '.join(figures)}>"
 
     def by_relation(self) -> dict[str, Score]:
-        """LAS for each relation without its subtypes, commonest first.
+        """LAS for each relation, commonest first. Subtypes are apart only with `whole_labels`.
 
         >>> gold = arcwise.load("examples/english.conllu")
         >>> gold.score(gold).by_relation()["punct"]
         Score(correct=19, gold=19, system=19)
         """
         counted = self._counted("LAS")
-        correct = _count_types(self._gold_types, self._pairs.gold[counted.right_pairs])
-        in_gold = _count_types(self._gold_types, where(counted.gold_words))
-        in_system = _count_types(self._system_types, where(counted.system_words))
+        correct = _count_labels(self._gold_labels, self._pairs.gold[counted.right_pairs])
+        in_gold = _count_labels(self._gold_labels, where(counted.gold_words))
+        in_system = _count_labels(self._system_labels, where(counted.system_words))
         names = sorted(in_gold | in_system, key=lambda name: (-in_gold[name], name))
         return {name: Score(correct[name], in_gold[name], in_system[name]) for name in names}
 
@@ -139,8 +145,8 @@ class Scores(Mapping[str, float]):
         has_right_head = self._right["UAS"].take(wrong).astype(np.intp)
         counts = tally(
             [
-                self._gold_types.take(pairs.gold[wrong]),
-                self._system_types.take(pairs.system[wrong]),
+                self._gold_labels.take(pairs.gold[wrong]),
+                self._system_labels.take(pairs.system[wrong]),
                 Column.of_texts(["no", "yes"]).take(has_right_head),
             ]
         )
@@ -172,7 +178,7 @@ class Scores(Mapping[str, float]):
         """
         return paired_bootstrap(self._by_sentence(name), other._by_sentence(name), samples, seed)
 
-    def _right_pairs(self) -> dict[str, Mask]:
+    def _right_pairs(self, arcs: GoldArcs) -> dict[str, Mask]:
         """For each measure, which pairs of words are right."""
         gold = self._gold.text
         system = self._system.text
@@ -184,7 +190,6 @@ class Scores(Mapping[str, float]):
         lacks_lemma = gold["lemma"].equal_to(ABSENT) | (gold["lemma"].codes == 0)
         lemma = self._agree(gold["lemma"], system["lemma"]) | lacks_lemma.take(pairs.gold)
 
-        arcs = GoldArcs.of_alignment(self._gold, self._system, pairs)
         attached = arcs.has_right_head(self._system.head).take(pairs.system)
         labelled = arcs.is_right(self._system.head, system["deprel"]).take(pairs.system)
         analysed = labelled & upos & feats
@@ -267,8 +272,8 @@ def _has_type(types: Column, wanted: frozenset[str]) -> Mask:
     return types.having(types.vocabulary.accepting(wanted))
 
 
-def _count_types(types: Column, rows: Ints) -> Counter[str]:
-    counts = tally([types.take(rows)])
+def _count_labels(labels: Column, rows: Ints) -> Counter[str]:
+    counts = tally([labels.take(rows)])
     return Counter({name or ABSENT: count for (name,), count in counts.items()})
 
 

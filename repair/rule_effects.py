@@ -33,10 +33,11 @@ class RuleEffects:
         broke: The same for the words that were right before and wrong after.
     """
 
-    def __init__(self, gold: Words, system: Words) -> None:
+    def __init__(self, gold: Words, system: Words, *, whole_labels: bool = False) -> None:
         self.fixed = Counter[str]()
         self.broke = Counter[str]()
-        self._gold = GoldArcs.of_alignment(gold, system, align(gold, system))
+        pairs = align(gold, system)
+        self._gold = GoldArcs.of_alignment(gold, system, pairs, whole_labels=whole_labels)
         self._heads = system.head
         self._relations = system.text["deprel"].texts()
         self._sentence_starts = offsets(system.sentence_lengths).tolist()

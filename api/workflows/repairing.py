@@ -28,6 +28,7 @@ def repair(
     select: Names = (),
     ignore: Names = (),
     gold: OtherTreebank | None = None,
+    whole_labels: bool = False,
     detailed: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[Rewriting]:
@@ -38,6 +39,7 @@ def repair(
         select: Run only these repairs, in place of those that the settings select.
         ignore: Do not run these, nor those that the settings ignore.
         gold: The right trees. The summary then has the words that each rule fixed and broke.
+        whole_labels: Whether a relation agrees with `gold` only if its subtype does too.
         detailed: Whether to keep a record of each edit.
         execution: How the work runs.
 
@@ -58,7 +60,7 @@ def repair(
     diagnostics = list(rules.diagnostics)
     effects = None
     if gold is not None:
-        effects = _effects(project, gold, execution, diagnostics)
+        effects = _effects(project, gold, whole_labels, execution, diagnostics)
     rewriting = run_repairs(project, rules.repairs, execution, diagnostics, detailed, effects)
     return Result(rewriting, diagnostics)
 
@@ -78,11 +80,16 @@ def run_repairs(
 
 
 def _effects(
-    project: Project, gold: OtherTreebank, execution: Execution, diagnostics: list[Diagnostic]
+    project: Project,
+    gold: OtherTreebank,
+    whole_labels: bool,
+    execution: Execution,
+    diagnostics: list[Diagnostic],
 ) -> RuleEffects:
     corpus = project.corpus
     if not corpus.is_loaded and not all(source.is_file for source in corpus.sources):
         raise ArcwiseError("--gold reads the input twice, so the input has to be a file")
     gold_words = read_words(other_corpus(project, gold), execution, diagnostics)
     # The pass that repairs says what it left out, so this one need not.
-    return RuleEffects(gold_words, read_words(corpus, execution, diagnostics=[]))
+    words = read_words(corpus, execution, diagnostics=[])
+    return RuleEffects(gold_words, words, whole_labels=whole_labels)

@@ -21,6 +21,7 @@ def score(
     project: Project,
     *systems: OtherTreebank,
     where: str | None = None,
+    whole_labels: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[list[Scores]]:
     """The CoNLL 2018 scores of one system or more against a gold treebank.
@@ -29,6 +30,7 @@ def score(
         project: The gold treebank, and the rules whose definitions `where` may use.
         systems: Each system's output, as a path or a project.
         where: Only the gold words at which this formula holds count.
+        whole_labels: Whether a relation is right only if its subtype is too.
         execution: How the work runs. Scoring always uses threads.
 
     >>> gold = arcwise.Project.open("examples/english.conllu")
@@ -43,10 +45,10 @@ def score(
         gold, chosen = _words_and_matches(project, where, execution, diagnostics)
     else:
         gold = read_words(project.corpus, execution, diagnostics, TAG_COLUMNS)
-    scores = [
-        Scores(gold, read_words(corpus, execution, diagnostics, TAG_COLUMNS), chosen)
-        for corpus in corpora
-    ]
+    scores = []
+    for corpus in corpora:
+        system = read_words(corpus, execution, diagnostics, TAG_COLUMNS)
+        scores.append(Scores(gold, system, chosen, whole_labels=whole_labels))
     return Result(scores, diagnostics)
 
 

@@ -46,6 +46,9 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--gold", metavar="PATH", help="count the words that each rule fixed and broke"
     )
+    parser.add_argument(
+        "--whole-labels", action="store_true", help="with --gold, count a wrong subtype as an error"
+    )
     add_output(parser)
     add_reading(parser)
 
@@ -57,6 +60,8 @@ def run(options: Options) -> int:
         raise ArcwiseError("--in-place goes with neither --output nor --diff")
     if options.format and not options.diff:
         raise ArcwiseError("--format is that of --diff")
+    if options.whole_labels and not options.gold:
+        raise ArcwiseError("--whole-labels needs --gold")
     prints_result = not options.in_place and is_standard_output(options.output)
     if options.log and is_standard_output(options.log) and prints_result:
         raise ArcwiseError("the log and the result cannot share standard output; give one a file")
@@ -68,6 +73,7 @@ def run(options: Options) -> int:
         select=options.select,
         ignore=options.ignore,
         gold=options.gold,
+        whole_labels=options.whole_labels,
         detailed=options.diff or bool(options.log),
         execution=streaming_execution(options, project, writes_as_it_goes=not options.in_place),
     )

@@ -35,6 +35,9 @@ def declare(parser: Parser) -> None:
         "--where", metavar="FORMULA", help="only the gold words at which this holds"
     )
     add_rules(parser)
+    parser.add_argument(
+        "--whole-labels", action="store_true", help="count a wrong subtype as an error"
+    )
     parser.add_argument("--relations", action="store_true", help="break LAS down by relation")
     parser.add_argument(
         "--confusions",
@@ -73,7 +76,13 @@ def run(options: Options) -> int:
     project = open_project(options, [options.gold])
     systems = filter(None, [options.system, options.other])
     with output_to(project, options.output) as output:
-        result = score(project, *systems, where=options.where, execution=local_execution(options))
+        result = score(
+            project,
+            *systems,
+            where=options.where,
+            whole_labels=options.whole_labels,
+            execution=local_execution(options),
+        )
         report = ScoreReport(
             *result.value,
             relations=options.relations,
