@@ -232,11 +232,6 @@ class Draft:
         """A quick test, which is false if no line had such an item before the edit."""
         return f"{key}=" in "".join(self._lines)
 
-    def has_changed_item(self, key: str) -> bool:
-        """Whether the edit in hand has changed this item of MISC at any line."""
-        old_values = self._old_values("misc").items()
-        return any(fields.item(old, key) != self.item(row, key) for row, old in old_values)
-
     def renumber(self, row: Row, column: str, value: str) -> None:
         """Writes a cell whose meaning stays the same, so that no change is recorded."""
         if value != self.get(row, column):

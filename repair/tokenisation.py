@@ -347,9 +347,8 @@ class Tokenisation:
         draft = self._draft
         rows = list(dict.fromkeys(row for node in self.nodes for row in (self._token(node), node)))
         self._expressions.finish(rows)
-        # A rule that writes one of these items itself has taken charge of it.
         for key, follow in ((ENTITY, follow_mentions), (MARKUP, follow_markup)):
-            if draft.may_have_item(key) and not draft.has_changed_item(key):
+            if draft.may_have_item(key):
                 follow(draft, self.lineage, self.nodes)
         self.respell_text()
         numbering.renumber(draft, rows, self.tokens, self.lineage)

@@ -46,8 +46,11 @@ def follow_markup(draft: "Draft", lineage: Lineage, nodes: Sequence[Row]) -> Non
 
     # These close in a later sentence.
     tags[last_word or nodes[-1]] += waiting
+    old_nodes = set(lineage.old_nodes)
     for node in nodes:
-        draft.put_item(node, MARKUP, "".join(tags[node]))
+        # A new word keeps the tags that the edit has given it.
+        given = "" if node in old_nodes else draft.item(node, MARKUP)
+        draft.put_item(node, MARKUP, given + "".join(tags[node]))
 
 
 def _closes(tag: str) -> bool:

@@ -162,13 +162,17 @@ class _MentionFollower:
         """A node whose brackets stay the same keeps them in the order that they had."""
         old_nodes = self._lineage.old_nodes
         old_values = dict(zip(old_nodes, write_mentions(self._old, len(old_nodes)), strict=True))
-        for node, value in zip(
-            self._nodes, write_mentions(mentions, len(self._nodes)), strict=True
-        ):
-            if value != old_values.get(node, ""):
-                self._draft.put_item(node, ENTITY, value)
+        values = write_mentions(mentions, len(self._nodes))
+        for place, node in enumerate(self._nodes):
+            present = self._draft.item(node, ENTITY)
+            if node not in old_values and present and values[place]:
+                raise PassedOver("a new word would lose the Entity that the edit gives it")
+            if values[place] != old_values.get(node, ""):
+                self._draft.put_item(node, ENTITY, values[place])
+            elif node in old_values:
+                values[place] = present
         # Brackets cannot tell apart mentions of one entity that interlock.
-        reread = read_mentions([self._draft.item(node, ENTITY) for node in self._nodes])
+        reread = read_mentions(values)
         if _sorted(reread) != _sorted(mentions):
             raise PassedOver("two mentions of one entity would cross")
 
@@ -230,4 +234,7 @@ def _clash(one: Mention, other: Mention) -> str | None:
     other_places = set(other.places)
     if places & other_places and places - other_places and other_places - places:
         return "two mentions of one entity would cross"
+    overlap = min(places) <= max(other_places) and min(other_places) <= max(places)
+    if overlap and len(one.parts) == len(other.parts) > 1:
+        return "the parts of two mentions of one entity could not be told apart"
     return None

@@ -102,7 +102,9 @@ class Spacing:
     def respell_text(self, tokens: Sequence[Row]) -> None:
         """Rewrites the text comment, if there is one and the tokens now spell another."""
         spellings = list(map(self._spelling, tokens))
-        if spellings == list(self._old_spellings.values()) or self._draft.comment("text") is None:
+        # A text that the edit has set or removed is meant as it is.
+        is_left_to_us = self._draft.comment("text") == self._old_text != ""
+        if spellings == list(self._old_spellings.values()) or not is_left_to_us:
             return
         parts = []
         for token, spelling in zip(tokens, spellings, strict=True):

@@ -117,6 +117,8 @@ class Session:
         self.statements = Statements(base, self.statements.texts)
         # A script may come from a file, which no command should replace.
         project.files.add_inputs([STDIN])
+        # Nor should one replace the rules or tables that an earlier command has read.
+        project.files.share_with_children()
         self.history = EditHistory(project)
         self._question = None
         self._follow_treebank()

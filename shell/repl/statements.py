@@ -14,6 +14,7 @@ from arcwise.logic.language.parser import parse_tree, span
 from arcwise.logic.language.printer import quoted
 from arcwise.logic.language.rules import Rule
 from arcwise.logic.language.ruleset import Rules
+from arcwise.logic.language.terms import sole_operand
 from arcwise.treebank.file_names import portable_path
 
 _NAMED_STATEMENT = re.compile(r"(?:\s|#.*)*(let|path|check|repair)\s+([\w.-]+)")
@@ -89,6 +90,11 @@ def _moved(statement: str, folder: str) -> str:
 def _file_names(statement: str) -> Iterator[Token]:
     for tree in parse_tree(Text(statement), "rules").iter_subtrees():
         parts = list[Any](tree.children)
-        is_lookup = tree.data == "call" and parts[0] == "lookup"
-        if (is_lookup or tree.data in ("use", "from_file")) and parts[-1].type == "STRING":
-            yield parts[-1]
+        if tree.data in ("use", "from_file"):
+            name = parts[-1]
+        elif tree.data in ("call", "text_call") and parts[0] == "lookup" and len(parts) > 2:
+            name = sole_operand(parts[2]) or parts[2]
+        else:
+            continue
+        if isinstance(name, Token) and name.type == "STRING":
+            yield name

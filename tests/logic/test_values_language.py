@@ -230,3 +230,9 @@ def test_definitions_that_never_end_are_refused(bank, definitions, cause):
     name = re.findall(r"let (\w+)", definitions)[-1]
     with pytest.raises(arcwise.FormulaError, match=cause):
         bank.query(f"{name}(VERB)", rules=arcwise.Rules.parse(definitions))
+
+
+def test_a_star_in_brackets_is_a_key_for_a_star(bank):
+    Path("stars.tsv").write_text("*\tany\n[*]\tstar\n")
+    table = query(bank, "root").by('lookup("*", "stars.tsv"), lookup(lemma, "stars.tsv")')
+    assert dict(table) == {("star", "any"): 1}

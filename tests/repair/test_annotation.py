@@ -214,6 +214,11 @@ def test_annotation_follows(before, rule, after):
         ("1 a 0 CxnElt=2:A.X; 2 b 1 Cxn=A", delete("b"), "CxnElt would point"),
         ("1 a 0 Entity=(e1-other-1); 2 b 1 Entity=(e2-other-1)", merge("a"), "the same words"),
         (GUM + BOAT.replace("e1", "1"), place("old", "after", "sank"), "break up a mention"),
+        (
+            "1 a 0 Entity=(e1-other-1; 2 b 1 Entity=(e1-other-2; 3 c 1 Entity=e1)e1); 4 d 1 _",
+            place("d", "before", "c"),
+            "could not be told apart",
+        ),
         ("1 a 0 Entity=(e1-other-1; 2 b 1 _", delete("b"), "do not pair up"),
         ("1 a 2 Entity=(4-place-new-2-sgl; 2 b 0 Entity=4)", delete("a"), "global.Entity"),
         ("1 a 2 Discourse=x:1; 2 b 0 Discourse=y:2", delete("a"), "Discourse"),
@@ -228,9 +233,27 @@ def test_where_it_cannot_the_match_is_passed_over(before, rule, reason):
     assert reason in result.rewritten[0].skips[0].reason
 
 
-def test_a_rule_may_take_charge_of_the_brackets():
-    rule = "when x: form=The & somewhere y: form=boat do delete x, unset y.misc.Entity"
-    assert "Entity" not in repaired(expanded(BOAT), rule).to_conllu()
+@pytest.mark.parametrize(
+    ("actions", "entities"),
+    [
+        ("unset x.misc.Entity, unset y.misc.Entity", [None, None, None]),
+        ('set y.next.misc.Entity = "(e2-event-1)"', ["(e1-object-2", "e1)", "(e2-event-1)"]),
+        (
+            'insert n after y, set n.misc.Entity = "(e2-other-1)"',
+            ["(e1-object-2", "e1)", "(e2-other-1)", None],
+        ),
+        # This would leave a bracket with no partner, so nothing is done.
+        ("unset y.misc.Entity", ["(e1-object-3", None, "e1)", None]),
+    ],
+)
+def test_an_edit_may_set_brackets_as_well(actions, entities):
+    rule = f"when x: form=The & somewhere y: form=boat do {actions}, delete x"
+    assert [word["misc.Entity"] for word in repaired(expanded(BOAT), rule)[0].words] == entities
+
+
+def test_a_text_that_the_edit_sets_is_kept():
+    text = expanded("# text = a; 1 a 0 _")
+    assert repaired(text, 'when form=a do set form = b, set sent.text = "B"')[0].text == "B"
 
 
 def test_the_declaration_holds_for_later_sentences_and_shards(small_shards):

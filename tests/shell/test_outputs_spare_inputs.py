@@ -132,6 +132,14 @@ def test_no_command_of_the_shell_replaces_an_input(cli, files, line):
         assert (name, ran.status, files()) == (name, 2, before)
 
 
+@pytest.mark.parametrize("reading", [".repair k.rules", ".check k.rules", 'use "k.rules"'])
+def test_the_shell_remembers_what_its_commands_have_read(cli, files, reading):
+    before = files()
+    for name in RULE_FILES:
+        ran = cli("shell", "corpus", stdin=f"{reading}\nVERB\n.export! {name}\n".encode())
+        assert (name, ran.status, files()) == (name, 2, before)
+
+
 def test_nothing_in_python_replaces_an_input(files):
     before = files()
     bank = arcwise.load("corpus").repair(arcwise.Rules("k.rules"))

@@ -13,7 +13,7 @@ SENTENCE = conllu("Go/VERB/0/root").encode()
 
 def test_a_treebank_may_share_its_name_with_a_rule_file(cli):
     Path("dev.rules").write_text("let verbal = VERB\n")
-    Path("dev.conllu").write_bytes(SENTENCE * 2)
+    Path("dev.conllu").write_bytes(b"# changes = fixed in 2021\n" + SENTENCE * 2)
     Path("k.rules").write_text('check no-verb "A verb" never VERB\n')
     Path("k.conllu").write_bytes(b"# fails = no-verb\n" + SENTENCE)
     assert cli("query", "--count", "VERB", ".").out == "2\n"

@@ -22,7 +22,7 @@ from arcwise.treebank.formats import (
 )
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.compressed import open_bytes
-from arcwise.treebank.reading.text_files import unreadable
+from arcwise.treebank.reading.text_files import read_text, unreadable
 
 SHARD_BYTES = 8 << 20
 STDIN = "-"
@@ -30,6 +30,7 @@ STDIN = "-"
 _PEEK_BYTES = 1 << 14
 # A blank line after a word's line. One after a comment ends no sentence.
 _SENTENCE_END = re.compile(rb"\n[^#\s\xef][^\n]*\n[ \t\r]*\n")
+_RULE_NAME = re.compile(r"""\b(?:check|repair)\s+([^\s"']+)""")
 # Any comments, and then a numbered line that has at least the columns up to DEPREL.
 _FIRST_WORD = re.compile(rb"(?:#.*\n|\s)*+\d[\d.-]*(?:\t[^\t\n]*){7}")
 
@@ -228,11 +229,16 @@ def holds_treebank(path: str) -> bool:
 
 def is_companion(path: str) -> bool:
     """Whether the file holds a rule file's examples, which break rules on purpose."""
-    if not path.endswith(".conllu") or not os.path.exists(path.removesuffix("conllu") + "rules"):
+    rule_file = path.removesuffix("conllu") + "rules"
+    if not path.endswith(".conllu") or not os.path.isfile(rule_file):
         return False
     # A treebank may share its name with a rule file too, as when the rules were learned from it.
     beginning = Source(path).beginning().decode("utf-8-sig", "replace")
-    return not beginning.strip() or EXAMPLE_CLAIM.search(beginning) is not None
+    claims = " ".join(listed for _, listed in EXAMPLE_CLAIM.findall(beginning))
+    if not claims:
+        return not beginning.strip()
+    rules = set(_RULE_NAME.findall(read_text(rule_file)))
+    return not rules.isdisjoint(claims.replace(",", " ").split())
 
 
 def _treebank_files(folder: str, seen: set[str]) -> Iterator[str]:

@@ -108,10 +108,11 @@ class Lookup:
     """A table's value for a text: by its own row, or by the longest key with * that fits."""
 
     def __init__(self, cells: Sequence[str]) -> None:
-        self._rows = dict(zip(cells[::2], cells[1::2], strict=True))
-        keys = sorted((key for key in self._rows if "*" in key), key=len, reverse=True)
-        # In brackets, fnmatch takes its other wildcards as they stand.
-        self._patterns = {re.sub(r"[?\[]", r"[\g<0>]", key): self._rows[key] for key in keys}
+        rows = dict(zip(cells[::2], cells[1::2], strict=True))
+        keys = sorted((key for key in rows if "*" in key), key=len, reverse=True)
+        self._rows = {key: value for key, value in rows.items() if "*" not in key}
+        # In brackets, fnmatch takes a wildcard as it stands. So `[*]` is a star.
+        self._patterns = {re.sub(r"\?|\[(?!\*\])", r"[\g<0>]", key): rows[key] for key in keys}
 
     def __call__(self, text: str) -> str | None:
         if text in self._rows:

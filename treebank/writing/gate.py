@@ -42,13 +42,20 @@ class FileGate:
     """
 
     def __init__(self, parent: "FileGate | None" = None) -> None:
-        self._inputs: ChainMap[str, _Input] = parent._inputs.new_child() if parent else ChainMap()
+        self._inputs: ChainMap[str, _Input] = parent._inputs if parent else ChainMap()
+        self._is_shared: bool = parent is not None and parent._is_shared
+        if not self._is_shared:
+            self._inputs = self._inputs.new_child()
         self._open_outputs: dict[_File, str] = parent._open_outputs if parent else {}
 
     @property
     def inputs(self) -> list[str]:
         """Every file that has been read, or is about to be. Standard input is `-`."""
         return list(self._inputs)
+
+    def share_with_children(self) -> None:
+        """From now on, what the gates made from this one read counts here too."""
+        self._is_shared = True
 
     def add_inputs(self, paths: Iterable[str]) -> None:
         """Call this before the files are read, so that any later change to them shows."""

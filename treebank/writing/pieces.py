@@ -11,7 +11,7 @@ from arcwise.treebank.reading.sources import Piece, require_alike
 _TAIL_BYTES = 200
 # Enough of its start to hold a declaration of columns.
 _HEAD_BYTES = 1 << 14
-_LINE_WITH_PROJECTIVE_ARC = re.compile(rb"^\d[^\r\n]*+(?<!\t_\t_)", re.MULTILINE)
+_LINE_WITH_LAST_COLUMNS = re.compile(rb"^\d[^\r\n]*+(?<!\t_\t_)", re.MULTILINE)
 
 
 def as_one_stream(pieces: Iterable[Piece], file_name: str = "") -> Iterator[bytes]:
@@ -34,7 +34,8 @@ def as_one_stream(pieces: Iterable[Piece], file_name: str = "") -> Iterator[byte
         if promised and not _reads_as(promised, piece):
             raise ArcwiseError(
                 f"{file_name}: that ending is for other columns than {piece.file} has; "
-                "keep the format's own ending, or change the format with convert"
+                "keep the format's own ending, or change the format with convert. "
+                "If the input is in that format, say so with --from"
             )
         previous = piece
         tail = (tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
@@ -51,9 +52,9 @@ def _promised_columns(file_name: str, first: Piece) -> tuple[str, ...] | None:
 
 
 def _reads_as(columns: tuple[str, ...], piece: Piece) -> bool:
-    if (piece.columns, columns) == (CONLLX, CONLLU):
-        # The two formats differ only in the last two columns, which most such files leave blank.
-        return not _LINE_WITH_PROJECTIVE_ARC.search(piece.data or b"")
+    if {piece.columns, columns} == {CONLLX, CONLLU}:
+        # The two formats differ only in the last two columns, which many files leave blank.
+        return not _LINE_WITH_LAST_COLUMNS.search(piece.data or b"")
     return piece.columns == columns
 
 
