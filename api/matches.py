@@ -1,22 +1,25 @@
 """The result of a query on a treebank in memory."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, overload
 
 from arcwise import workflows
 from arcwise.display.drawings.room import PageRoom
 from arcwise.display.formats import MATCH_FORMATS, format_named_by
-from arcwise.display.text import counted
+from arcwise.display.text import counted, terminal_width
 from arcwise.project import FilePath, Project
 from arcwise.query import exports
-from arcwise.query.concordance import concordance
+from arcwise.query.concordance import citations, concordance
+from arcwise.query.fitted_concordance import FittedConcordance
 from arcwise.query.frequencies import Frequencies
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query
 from arcwise.query.search import on_page
+from arcwise.query.sorting import SortedMatches, for_each_match, in_file_order
 from arcwise.sentence import Match, Sentence, matches_in
-from arcwise.treebank import defaults
+from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.parallel import in_parallel
 from arcwise.warning import warn_of
 
@@ -61,7 +64,8 @@ class Matches(Sequence[Match]):
         return Matches(self._project, self._held.take(positions))
 
     def __repr__(self) -> str:
-        return "\n".join([*self[:_SHOWN_IN_REPR].concordance(), counted(len(self), "match")])
+        lines = self[:_SHOWN_IN_REPR].concordance(width=terminal_width(sys.stdout))
+        return "\n".join([*lines, counted(len(self), "match")])
 
     def _repr_html_(self) -> str:
         from arcwise.display.drawings.page import html_page
@@ -103,6 +107,19 @@ class Matches(Sequence[Match]):
         result = workflows.query(self._project, self._held, sample=count, seed=seed)
         return Matches(self._project, result.value.hold())
 
+    def sorted(self, *keys: str) -> "Matches":
+        """The matches in another order, which slices, concordances, frames and files keep.
+
+        Args:
+            keys: Any that can be shown, or `left` or `right` for a context. Each may have `desc`
+                after it.
+
+        >>> verbs = arcwise.load("examples").query("VERB").sorted("length desc", "right")
+        >>> [match.word.form for match in verbs[:2]]
+        ['cheannaich', 'cheannaich']
+        """
+        return Matches(self._project, warn_of(workflows.sort(self._project, self._held, keys)))
+
     def why_none(self) -> str | None:
         """If the query has no matches, the condition at which the last words dropped out.
 
@@ -127,21 +144,27 @@ class Matches(Sequence[Match]):
         return warn_of(workflows.frequencies(self._project, self._held, keys))
 
     def concordance(
-        self, *show: str, context: int = defaults.CONTEXT_CHARACTERS, colour: bool = False
+        self, *show: str, context: int | None = None, width: int | None = None, colour: bool = False
     ) -> list[str]:
         """A line of text for each match.
 
         Args:
             show: Keys whose values are shown too.
-            context: How many characters show on either side of the match.
+            context: How many characters show on either side of the match. By default 40, or with
+                a width as many as fit.
+            width: How many cells of a terminal a line may take. By default, any number.
             colour: Whether to use the terminal's colours.
 
         >>> arcwise.load("examples").query("lemma=be").concordance(context=11)[0]
         'examples/english.conllu:82   en-07   The bridge [[was]] closed by …'
         """
+        if width is not None and width < 1:
+            raise ArcwiseError("a width has to be above 0")
         keys = self._held.keys(show)
-        parts = self._held.parts
-        return [line for hits in parts for line in concordance(hits, keys, context, colour)]
+        cited = for_each_match(self._held, lambda hits: citations(hits, keys, context, width))
+        if width:
+            return FittedConcordance(width, context, colour).lines(cited)
+        return concordance(cited, context, colour)
 
     def to_frame(self, *show: str) -> "pl.DataFrame":
         """A Polars frame with a row for each match.
@@ -156,11 +179,20 @@ class Matches(Sequence[Match]):
 
         keys = self._held.keys(show)
         # With no matches, any shard gives the columns and their types.
-        parts: Sequence[Hits] = self._held.parts or [next(self._project.corpus.map(self._held.run))]
-        return pl.concat(in_parallel(lambda hits: exports.frame(hits, keys), parts))
+        held = in_file_order(self._held)
+        parts: Sequence[Hits] = held.parts or [next(self._project.corpus.map(held.run))]
+        frame = pl.concat(in_parallel(lambda hits: exports.frame(hits, keys), parts))
+        if isinstance(self._held, SortedMatches):
+            return frame[self._held.order]
+        return frame
 
     def write(
-        self, path: FilePath, *show: str, format: str | None = None, enhanced: bool = False
+        self,
+        path: FilePath,
+        *show: str,
+        format: str | None = None,
+        enhanced: bool = False,
+        rows: str | Sequence[str] = (),
     ) -> None:
         """Writes the matches to a file, all at once or not at all.
 
@@ -169,6 +201,7 @@ class Matches(Sequence[Match]):
             show: Keys whose values are written too.
             format: One of those of `arcwise query`. By default, the one that the name asks for.
             enhanced: Whether drawings have enhanced arcs and empty nodes.
+            rows: What else drawings show, such as `"lemma,gloss,feats,translation"`.
 
         >>> arcwise.load("examples").query("VERB").write("verbs.csv", "lemma")
         """
@@ -179,6 +212,7 @@ class Matches(Sequence[Match]):
             file_name=os.fspath(path),
             show=show,
             enhanced=enhanced,
+            rows=rows,
         )
         is_treebank = (format or format_named_by(os.fspath(path), MATCH_FORMATS)) == "conllu"
         with self._project.writing(path, is_treebank=is_treebank) as stream:

@@ -1,6 +1,6 @@
 """Words, sentences and matches as objects, for those who want them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from arcwise.display.formats import DRAWINGS
 from arcwise.logic.language.builder import parse_keys
 from arcwise.logic.language.syntax import Attribute
+from arcwise.query.drawings import parse_rows
 from arcwise.query.hits import Hits
 from arcwise.treebank.arrays import where
 from arcwise.treebank.column import ABSENT
@@ -151,6 +152,7 @@ class Sentence:
         kind: str = "tree",
         *,
         enhanced: bool = False,
+        rows: str | Sequence[str] = (),
         match: Word | None = None,
         named: Mapping[str, Word] | None = None,
     ) -> str:
@@ -159,6 +161,7 @@ class Sentence:
         Args:
             kind: `tree`, `svg`, `tikz` or `html`.
             enhanced: Whether enhanced arcs and empty nodes are drawn too.
+            rows: What else is shown, such as `"lemma,gloss,feats,translation"`.
             match: A word to mark.
             named: Words to mark with their names.
 
@@ -172,7 +175,9 @@ class Sentence:
             raise ArcwiseError(f"unknown drawing {kind!r}: use one of {', '.join(DRAWINGS)}")
         matches = None if match is None else np.array([match._node])
         marks = {name: np.array([word._node]) for name, word in (named or {}).items()}
-        (picture,) = pictures(self.shard, np.array([self.number]), matches, marks, enhanced)
+        drawn_rows = parse_rows(rows, list(map(attribute_name, self.shard.columns)))
+        sentences = np.array([self.number])
+        (picture,) = pictures(self.shard, sentences, matches, marks, enhanced, drawn_rows)
         card = Card(self.id, picture.text, [("", picture)])
         return "\n".join(drawing_lines([card], kind, title=self.id)).rstrip("\n")
 
@@ -257,6 +262,7 @@ class Match(NamedTuple):
         sent_id: The sentence's id.
         word: The word.
         named: The word that each name of the formula stands for, in the nearest way that it holds.
+            A name that stands for no word is left out.
         sentence: The sentence.
 
     >>> match = arcwise.load("examples").query("VERB & <obj> o:*")[0]
@@ -276,17 +282,22 @@ class Match(NamedTuple):
         """The word's id."""
         return self.word.id
 
-    def draw(self, kind: str = "tree", *, enhanced: bool = False) -> str:
+    def draw(
+        self, kind: str = "tree", *, enhanced: bool = False, rows: str | Sequence[str] = ()
+    ) -> str:
         """The sentence as a drawing, with the match and its named words marked.
 
         Args:
             kind: `tree`, `svg`, `tikz` or `html`.
             enhanced: Whether enhanced arcs and empty nodes are drawn too.
+            rows: What else is shown, such as `"lemma,gloss,feats,translation"`.
 
         >>> "[[left]]" in arcwise.load("examples").query("VERB")[0].draw()
         True
         """
-        return self.sentence.draw(kind, enhanced=enhanced, match=self.word, named=self.named)
+        return self.sentence.draw(
+            kind, enhanced=enhanced, rows=rows, match=self.word, named=self.named
+        )
 
     def _repr_html_(self) -> str:
         return self.draw("svg")
@@ -294,6 +305,7 @@ class Match(NamedTuple):
 
 def matches_in(hits: Hits) -> Iterator[Match]:
     shard = hits.shard
+    nowhere = shard.graph.nowhere
     names = hits.query.names
     for file, line, sent_id, sentence, node, *others in zip(
         hits.files.texts(),
@@ -304,5 +316,9 @@ def matches_in(hits: Hits) -> Iterator[Match]:
         *(hits.named[name].tolist() for name in names),
         strict=True,
     ):
-        named = {name: Word(shard, other) for name, other in zip(names, others, strict=True)}
+        named = {
+            name: Word(shard, other)
+            for name, other in zip(names, others, strict=True)
+            if other != nowhere
+        }
         yield Match(file, line, sent_id, Word(shard, node), named, Sentence(shard, sentence))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from arcwise.display.direction import IsolatedLine, has_right_to_left, isolated
 from arcwise.display.text import escape_controls, escape_lines, paint, width
 
 # A longer cell pushes its own row aside, and not the whole table.
@@ -21,7 +22,13 @@ class Table(NamedTuple):
         columns = zip(*rows, strict=True)
         widths = [min(_WIDEST_COLUMN, max(map(width, column))) for column in columns]
         for number, row in enumerate(rows):
-            line = escape_lines("  ".join(self._padded(row, widths)).rstrip())
+            cells = list(self._padded(row, widths))
+            line = "  ".join(cells).rstrip()
+            if has_right_to_left(line):
+                cells[0] = escape_lines(cells[0])
+                line = IsolatedLine("  ".join(map(isolated, cells)).rstrip())
+            else:
+                line = escape_lines(line)
             yield paint(line, "bold", colour and number == 0)
 
     def _padded(self, row: Sequence[str], widths: Sequence[int]) -> Iterator[str]:

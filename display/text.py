@@ -1,8 +1,11 @@
 """Text for people to read: corpus text made harmless, colour, and counts in words."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
+from typing import IO, Any
 
 # Control characters, line separators and overrides of direction; and what GitHub Actions obeys.
 _UNSAFE = re.compile(
@@ -20,6 +23,8 @@ _ANSI_CODES = {
     "cyan": "1;36",
 }
 _LINES_AT_A_TIME = 5000
+_USUAL_WIDTH = 80
+_LIKELY_WIDTH = re.compile("[1-9][0-9]{0,3}")
 
 
 def escape_controls(text: str) -> str:
@@ -57,6 +62,19 @@ def width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def terminal_width(stream: IO[Any] | None) -> int | None:
+    """How many cells a terminal's lines have, unless COLUMNS says. A pipe or a file has none."""
+    if stream is None or not stream.isatty():
+        return None
+    columns = os.environ.get("COLUMNS", "")
+    if _LIKELY_WIDTH.fullmatch(columns):
+        return int(columns)
+    with suppress(OSError):
+        # A terminal that has never been given a size says 0.
+        return os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
+    return _USUAL_WIDTH
 
 
 def counted(number: int, noun: str) -> str:

@@ -20,8 +20,12 @@ def contexts(
 ) -> Iterator[tuple[str, tuple[Highlight, ...]]]:
     """Each node's sentence, with `[[the node]]` and `[name: other words]`, and where those stand.
 
-    About so many characters show on either side, and more if a named word lies further off.
+    About so many characters show on either side, and more if a named word lies further off. A
+    name that stands for no word in a match is left out there.
     """
+    is_present = {name: others != shard.graph.nowhere for name, others in named.items()}
+    # In an absent word's place, the match adds nothing to what has to be shown.
+    named = {name: np.where(is_present[name], others, nodes) for name, others in named.items()}
     sentences = _SentenceText(shard, nodes, named)
     text = sentences.text
     windows = sentences.windows(nodes, named, characters)
@@ -34,12 +38,16 @@ def contexts(
             yield f"{opening}[[{text[left:right]}]]{text[right:end]}{after}", (highlight,)
         return
 
-    by_name = map(sentences.extents_of_nodes, named.values())
+    by_name = [
+        zip(sentences.extents_of_nodes(others), is_present[name].tolist(), strict=True)
+        for name, others in named.items()
+    ]
     for window, match, *others in zip(windows, matches, *by_name, strict=True):
         position, end, line, after = window
         labels = {match: ""}
-        for name, extent in zip(named, others, strict=True):
-            labels[extent] = f"{labels.get(extent, '')}{name}: "
+        for name, (extent, is_there) in zip(named, others, strict=True):
+            if is_there:
+                labels[extent] = f"{labels.get(extent, '')}{name}: "
         highlights = []
         for extent in sorted(labels):
             line += text[position : extent[0]]

@@ -148,3 +148,13 @@ def add_enhanced(parser: Parser) -> None:
     parser.add_argument(
         "--enhanced", action="store_true", help="draw enhanced arcs and empty nodes too"
     )
+
+
+def add_rows(parser: Parser) -> None:
+    parser.add_argument(
+        "--rows",
+        action="append",
+        default=[],
+        metavar="ROW,...",
+        help="draw these too: lemma, gloss, feats, translation, or any column or item",
+    )

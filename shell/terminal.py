@@ -10,7 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
-from arcwise.display.text import encoded, escape_controls, escape_lines, paint
+from arcwise.display.direction import for_programs
+from arcwise.display.text import encoded, escape_controls, escape_lines, paint, terminal_width
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import unwritable
 from arcwise.treebank.writing.descriptors import STDOUT_DESCRIPTOR, descriptor_named_by
@@ -66,8 +67,15 @@ class Output:
         self.is_terminal = stream.isatty()
         self.colour = has_colour(stream)
 
+    @property
+    def width(self) -> int | None:
+        """How many cells a line can take, if this is a terminal."""
+        return terminal_width(self._stream)
+
     def lines(self, lines: Iterable[str]) -> None:
         """Text that is already safe to show."""
+        if not self.is_terminal:
+            lines = map(for_programs, lines)
         self.data(encoded(lines), is_safe=True)
 
     def data(self, chunks: Iterable[bytes], *, is_safe: bool = False) -> None:

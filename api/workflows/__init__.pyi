@@ -24,3 +24,4 @@ from .rewriting import Rewriting as Rewriting
 from .rule_files import find_rule as find_rule
 from .rule_files import run_examples as run_examples
 from .scoring import score as score
+from .sorting import sort as sort

@@ -1,6 +1,7 @@
 """The workflows that look closely at one sentence."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from arcwise.check.failures import CheckQuery, applies_in
@@ -10,6 +11,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.keywords import FACTS
 from arcwise.logic.language.rules import Check
 from arcwise.project import Project
+from arcwise.query.drawings import cards, empty_rows, parse_rows
 from arcwise.query.explain import Explanation
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.places import Located, locate, only_one
@@ -88,6 +90,7 @@ def draw(
     *,
     format: str = "tree",
     enhanced: bool = False,
+    rows: str | Sequence[str] = (),
     colour: bool = False,
     execution: Execution = DEFAULT_EXECUTION,
 ) -> Result[str]:
@@ -98,6 +101,7 @@ def draw(
         at: `SENT_ID`; or `SENT_ID:WORD` or `FILE:LINE`, to mark that word.
         format: `tree`, `svg`, `tikz` or `html`.
         enhanced: Whether enhanced arcs and empty nodes are drawn too.
+        rows: What else is shown, such as `"lemma,gloss,feats,translation"`.
         colour: Whether a `tree` uses the terminal's colours.
         execution: How the work runs.
 
@@ -105,9 +109,9 @@ def draw(
     '<svg'
     """
     from arcwise.display.drawings.rendering import drawing_lines
-    from arcwise.query.drawings import cards
 
     require_format(format, DRAWINGS)
+    drawn_rows = parse_rows(rows, project.corpus.columns)
     diagnostics: list[Diagnostic] = []
     if isinstance(at, str):
         found = one_pass(project.corpus, partial(locate, at), execution, diagnostics)
@@ -116,5 +120,6 @@ def draw(
     else:
         located = Located(at)
         (title,) = at.sent_ids.texts()
-    drawn = cards(located.at, (), enhanced, marked=not located.is_whole_sentence)
-    return Result("\n".join(drawing_lines(drawn, format, colour, title)), diagnostics)
+    (card,) = cards(located.at, (), enhanced, drawn_rows, marked=not located.is_whole_sentence)
+    diagnostics += empty_rows(drawn_rows, card.row_labels)
+    return Result("\n".join(drawing_lines([card], format, colour, title)), diagnostics)

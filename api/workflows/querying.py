@@ -1,22 +1,27 @@
 """The workflows that ask where a formula holds."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from arcwise.display.formats import MATCH_FORMATS, format_named_by, require_format
+from arcwise.display.formats import DRAWINGS, MATCH_FORMATS, format_named_by, require_format
 from arcwise.project import Project
 from arcwise.query import empty_results
+from arcwise.query.drawings import empty_rows, parse_rows
 from arcwise.query.frequencies import Frequencies, tally_hits
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.output import MatchRenderer
 from arcwise.query.sampling import Sampler
 from arcwise.query.search import Search, SearchRun
+from arcwise.query.sort_keys import sort_keys, texts_to_parse, written_keys
+from arcwise.query.sorted_output import SortedOutput
+from arcwise.query.sorting import SortedMatches
 from arcwise.query.stats import Stats
 from arcwise.query.stats_counts import count_measures
 from arcwise.sentence import Match, matches_in
-from arcwise.treebank import defaults, limits
+from arcwise.treebank import limits
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
@@ -183,8 +188,11 @@ def export(
     format: str | None = None,
     file_name: str = "",
     show: str | Sequence[str] = (),
-    context: int = defaults.CONTEXT_CHARACTERS,
+    sort: str | Sequence[str] = (),
+    context: int | None = None,
+    width: int | None = None,
     enhanced: bool = False,
+    rows: str | Sequence[str] = (),
     colour: bool = False,
     limit: int | None = None,
     sample: int | None = None,
@@ -200,10 +208,15 @@ def export(
         format: One of those of `arcwise query`. By default, the one that `file_name` asks for.
         file_name: The name that the result will have, if any.
         show: Keys whose values are shown with each match.
-        context: How many characters a concordance shows on either side.
+        sort: Keys to sort by, or `left` or `right` for a context. Each may have `desc` after it.
+        context: How many characters a concordance shows on either side. By default 40, or with a
+            width as many as fit.
+        width: How many cells of a terminal a line of a concordance may take. By default, any.
         enhanced: Whether drawings have enhanced arcs and empty nodes.
+        rows: What else drawings show, such as `"lemma,gloss,feats,translation"`.
         colour: Whether to use the terminal's colours.
-        limit: Stop after so many matches. By default, a page of drawings stops when full.
+        limit: Stop after so many matches, once they are sorted. By default, a page of drawings
+            stops when full.
         sample: Take so many matches at random.
         seed: Makes the sample repeatable.
         empty_nodes: Whether empty nodes can match too.
@@ -217,25 +230,56 @@ def export(
     require_format(format, MATCH_FORMATS)
     if show and format == "conllu":
         raise ArcwiseError("CoNLL-U output is whole sentences, with no place for --show")
-    asked, keys, diagnostics = parse_question(project, formula, show, empty_nodes)
+    if width is not None and width < 1:
+        raise ArcwiseError("a width has to be above 0")
+    drawn_rows = parse_rows(rows, project.corpus.columns)
+    if drawn_rows and format not in DRAWINGS:
+        raise ArcwiseError(f"only a drawing has rows: use one of the formats {', '.join(DRAWINGS)}")
+
+    written = written_keys(sort)
+    sort_texts = texts_to_parse(written)
+    show_texts = [show] if isinstance(show, str) else show
+    key_texts = [*show_texts, *sort_texts]
+    asked, keys, diagnostics = parse_question(project, formula, key_texts, empty_nodes)
+    shown_keys = keys[: len(keys) - len(sort_texts)]
+    order = sort_keys(written, keys[len(shown_keys) :])
+    if isinstance(asked, SortedMatches):
+        order += asked.sort_keys
+
     is_capped = format in ("html", "svg") and limit is None and sample is None
     if is_capped:
         limit = limits.DIAGRAMS
-    renderer = MatchRenderer(format, keys, context, enhanced, colour, file_name)
-    sampler = _sampler(sample, limit, seed)
+    renderer = MatchRenderer(
+        format, shown_keys, context, width, enhanced, drawn_rows, colour, file_name
+    )
+    sorted_output = SortedOutput(renderer, order, limit, is_capped)
     search = Search(
         asked,
         renderer.render,
         keys,
         limit,
-        sampler,
+        _sampler(sample, limit, seed),
         counts_sentences=True,
         fills_one_page=is_capped,
     )
+    if order:
+        # Any match may come first, so the limit has to wait until all have been seen.
+        search = replace(
+            search,
+            render=sorted_output.render,
+            limit=None,
+            sampler=_sampler(sample, None, seed),
+            fills_one_page=False,
+        )
     run = SearchRun(search, project.corpus, execution)
 
     def chunks() -> Iterator[bytes]:
-        yield from renderer.join(searched(run, project, diagnostics), asked.text, run.summary)
+        parts = searched(run, project, diagnostics)
+        if order:
+            parts = sorted_output.parts(parts, run)
+        yield from renderer.join(parts, asked.text, run.summary)
+        if run.shown:
+            diagnostics.extend(empty_rows(drawn_rows, renderer.rows_drawn))
         if is_capped and (run.shown < run.totals.matches or not run.is_complete):
             drawn = "match is" if run.shown == 1 else f"{run.shown:,} matches are"
             message = f"only the first {drawn} drawn; --limit sets another number"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from arcwise.display.direction import has_right_to_left
 from arcwise.display.drawings.picture import Card, Picture
 from arcwise.display.drawings.svg import diagram
 from arcwise.display.tables import Table
@@ -15,16 +16,28 @@ from arcwise.display.text import escape_controls
 
 
 class Chart(NamedTuple):
-    """A bar chart. Each bar is a label and a count, and shows its share of `total` too."""
+    """A bar chart. Each bar is a label or several and a count, and shows its share of `total`."""
 
     title: str
-    bars: Sequence[tuple[str, int]]
+    bars: Sequence[tuple[str | Sequence[str], int]]
     total: int
 
 
 def _without_controls(value: object) -> object:
     # Markup is a subclass of str, and has to stay Markup so as not to be escaped again.
     return escape_controls(value) if type(value) is str else value
+
+
+def _cells(texts: str | Sequence[str], separator: str) -> Markup:
+    """Texts that stay in their order from the left, even if they run from the right themselves."""
+    if isinstance(texts, str):
+        texts = [texts]
+    return Markup(separator).join(map(_cell, texts))
+
+
+def _cell(text: str) -> Markup:
+    element = "<bdi>{}</bdi>" if has_right_to_left(text) else "{}"
+    return Markup(element).format(escape_controls(text))
 
 
 def _inline_diagram(picture: Picture) -> Markup:
@@ -40,6 +53,7 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         finalize=_without_controls,
     )
+    environment.filters["cells"] = _cells
     environment.filters["diagram"] = _inline_diagram
     return environment.get_template("page.html")
 

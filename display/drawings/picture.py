@@ -1,12 +1,12 @@
 """What every kind of drawing needs of a sentence."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.display.direction import is_mostly_right_to_left
+from arcwise.display.drawings.rows import DrawnRows, Row, drawn_rows
 from arcwise.display.text import escape_controls
 from arcwise.treebank.arrays import Ints, spread
 from arcwise.treebank.reading.tokens import ROOT_HEAD
@@ -45,21 +45,25 @@ class Picture(NamedTuple):
     nodes: list[DrawnWord]
     arcs: list[DrawnArc]
     enhanced: list[DrawnArc]
+    rows: DrawnRows = DrawnRows()
 
     @property
     def is_right_to_left(self) -> bool:
-        """Whether more letters are of Unicode's right-to-left classes than of the other."""
-        letters = "".join(node.form for node in self.nodes)
-        classes = Counter(map(unicodedata.bidirectional, letters))
-        return classes["R"] + classes["AL"] > classes["L"]
+        return is_mostly_right_to_left("".join(node.form for node in self.nodes))
 
 
 class Card(NamedTuple):
-    """A sentence under a heading. Each picture has a caption, which may be empty."""
+    """A sentence under a heading, which `details` continue. A picture's caption may be empty."""
 
     heading: str
     note: str
     pictures: Sequence[tuple[str, Picture]]
+    details: Sequence[str] = ()
+
+    @property
+    def row_labels(self) -> list[str]:
+        """Those of the rows that its pictures have."""
+        return [label for _, picture in self.pictures for label in picture.rows.labels]
 
 
 def pictures(
@@ -68,6 +72,7 @@ def pictures(
     matches: Ints | None = None,
     named: Mapping[str, Ints] | None = None,
     enhanced: bool = False,
+    rows: Sequence[Row] = (),
 ) -> Iterator[Picture]:
     """A picture of each of these sentences, with control characters escaped.
 
@@ -75,31 +80,32 @@ def pictures(
         shard: Where the sentences are.
         sentences: Their numbers. One may be given several times.
         matches: For each sentence, the node to mark as the match.
-        named: For each name, the node to mark with it in each sentence.
+        named: For each name, the node to mark with it in each sentence, or `nowhere`.
         enhanced: Whether to draw enhanced arcs and empty nodes. A marked node is always drawn.
+        rows: What else is drawn with the words.
     """
     sent_ids = shard.attributes.sentence_ids.take(sentences).texts()
     texts = shard.attributes.of_sentences("text").take(sentences).optional_texts()
     for index, sentence in enumerate(sentences.tolist()):
         match = None if matches is None else int(matches[index])
-        marks = _marks(match, {name: int(rows[index]) for name, rows in (named or {}).items()})
-        rows = _node_rows(shard, sentence)
+        marks = _marks(match, {name: int(nodes[index]) for name, nodes in (named or {}).items()})
+        drawn = _node_rows(shard, sentence)
         if not enhanced:
-            rows = [row for row in rows if row < shard.graph.word_count or row in marks]
-        position_of = {row: position for position, row in enumerate(rows)}
+            drawn = [node for node in drawn if node < shard.graph.word_count or node in marks]
+        position_of = {node: position for position, node in enumerate(drawn)}
         position_of[ROOT_HEAD] = ROOT_HEAD
 
-        nodes = _drawn_words(shard, rows, marks, match)
-        arcs = _basic_arcs(shard, rows, position_of)
+        words = _drawn_words(shard, drawn, marks, match)
+        arcs = _basic_arcs(shard, drawn, position_of)
         added_arcs = []
         if enhanced:
-            all_enhanced = _enhanced_arcs(shard, rows, position_of)
+            all_enhanced = _enhanced_arcs(shard, drawn, position_of)
             basic = set(arcs)
             added_arcs = [arc for arc in all_enhanced if arc not in basic]
-        text = texts[index] or " ".join(node.form for node in nodes)
-        yield Picture(
-            escape_controls(sent_ids[index]), escape_controls(text), nodes, arcs, added_arcs
-        )
+        sent_id = escape_controls(sent_ids[index])
+        text = escape_controls(texts[index] or " ".join(word.form for word in words))
+        further_rows = drawn_rows(shard, sentence, drawn, rows)
+        yield Picture(sent_id, text, words, arcs, added_arcs, further_rows)
 
 
 def _marks(match: int | None, named: Mapping[str, int]) -> dict[int, str]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from arcwise.display.direction import isolated
 from arcwise.display.drawings.picture import Card
 from arcwise.display.drawings.svg import diagram, one_below_another
 from arcwise.display.drawings.tikz import tikz_lines
 from arcwise.display.drawings.tree import tree_lines
-from arcwise.display.text import escape_lines, paint
+from arcwise.display.text import escape_controls, escape_lines, paint
 
 
 def drawing_lines(
@@ -37,8 +38,13 @@ def drawing_lines(
         return
     for card, picture in pictures:
         if format == "tree":
-            yield paint(escape_lines(card.heading), "bold", colour)
+            yield paint(_heading(card), "bold", colour)
             yield from tree_lines(picture, colour)
         else:
             yield from tikz_lines(picture)
         yield ""
+
+
+def _heading(card: Card) -> str:
+    cells = [escape_lines(card.heading), *map(escape_controls, card.details)]
+    return "  ".join(isolated(cell, False) for cell in cells)

@@ -5,18 +5,21 @@ hang below them.
 """
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.display.direction import is_mostly_right_to_left, isolated
 from arcwise.display.drawings.picture import DrawnArc, DrawnWord, Picture
 from arcwise.display.text import width
 from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 _FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _FORM_SIZE = 15
+_ROW_SIZE = 13
 _SMALL_SIZE = 11
 # As a share of the font size, this is a little over a monospace cell, since some scripts lack
 # such fonts.
@@ -34,12 +37,14 @@ _ARROW_LENGTH = 6
 _ARROW_WIDTH = 6
 # A label's baseline is this far below its arc, which centres the label on it.
 _LABEL_DROP = 4
-# These are measured down from the feet of the basic arcs.
+# This is measured down from the feet of the basic arcs.
 _FORM_BASELINE = 18
-_TAG_BASELINE = 34
-_NAME_BASELINE = 48
-_WORDS_HEIGHT = 42
-_WORDS_HEIGHT_WITH_NAMES = 56
+# Each further row has its baseline this far below the one before.
+_ROW_HEIGHT = 16
+_SMALL_ROW_HEIGHT = 14
+_BELOW_LAST_ROW = 8
+# A comment is broken into lines as wide as the diagram, but no narrower than this.
+_NARROWEST_COMMENT = 360
 
 _INK = "#1f2328"
 _GREY = "#59636e"
@@ -69,6 +74,15 @@ class Diagram(NamedTuple):
         )
 
 
+class _Row(NamedTuple):
+    """A text for each word. Without a colour of its own, a row has that of each word's mark."""
+
+    texts: list[str]
+    font_size: int
+    height: int
+    colour: str | None = None
+
+
 def one_below_another(diagrams: Iterable[Diagram]) -> Diagram:
     groups = []
     widest = 0
@@ -82,14 +96,16 @@ def one_below_another(diagrams: Iterable[Diagram]) -> Diagram:
 
 def diagram(picture: Picture) -> Diagram:
     """The sentence as a row of words with its arcs, in the direction of its script."""
-    centres, total_width = _centres(picture)
+    rows = _rows(picture)
+    centres, total_width = _centres(picture, rows)
+    comments = _comment_lines(picture, total_width)
+    total_width = max([total_width, *(_comment_width(line) for line, _ in comments)])
     if picture.is_right_to_left:
         centres = [total_width - x for x in centres]
     levels_above = _levels(picture.arcs)
     levels_below = _levels(picture.enhanced)
     top = _MARGIN + _LEVEL_HEIGHT * max(levels_above, default=0)
-    has_names = any(node.mark for node in picture.nodes)
-    bottom = top + (_WORDS_HEIGHT_WITH_NAMES if has_names else _WORDS_HEIGHT)
+    bottom = top + sum(row.height for row in rows) + _BELOW_LAST_ROW
     total_height = bottom
     if levels_below:
         total_height += _LEVEL_HEIGHT * max(levels_below) + _MARGIN
@@ -100,8 +116,13 @@ def diagram(picture: Picture) -> Diagram:
         *_Side(centres, top, _UP).draw(picture.arcs, levels_above, colours_above),
         *_Side(centres, bottom, _DOWN).draw(picture.enhanced, levels_below, colours_below),
     ]
-    for node, x in zip(picture.nodes, centres, strict=True):
-        parts += _word(node, x, top)
+    for position, (node, x) in enumerate(zip(picture.nodes, centres, strict=True)):
+        parts += _word(node, position, rows, x, top)
+    for line, is_right_to_left in comments:
+        total_height += _ROW_HEIGHT
+        parts.append(_comment(line, is_right_to_left, total_width // 2, total_height))
+    if comments:
+        total_height += _MARGIN
     return Diagram(total_width, total_height, "".join(parts))
 
 
@@ -113,17 +134,44 @@ def _text_width(text: str, font_size: int) -> int:
     return round(cells * font_size * _CELL_WIDTH)
 
 
-def _word_width(node: DrawnWord) -> int:
-    return _WORD_GAP + max(
-        _text_width(node.form, _FORM_SIZE),
-        _text_width(node.upos, _SMALL_SIZE),
-        _text_width(node.mark or "", _SMALL_SIZE),
-    )
+def _rows(picture: Picture) -> list[_Row]:
+    """What stands between the arcs above and those below, from the top."""
+    nodes = picture.nodes
+    rows = [
+        _Row([node.form for node in nodes], _FORM_SIZE, _FORM_BASELINE),
+        *(_Row(row, _ROW_SIZE, _ROW_HEIGHT, _INK) for row in picture.rows.values),
+        _Row([node.upos for node in nodes], _SMALL_SIZE, _ROW_HEIGHT, _GREY),
+    ]
+    names = [node.mark or "" for node in nodes]
+    if any(names):
+        rows.append(_Row(names, _SMALL_SIZE, _SMALL_ROW_HEIGHT))
+    for items in picture.rows.stacked_lists():
+        rows.append(_Row(items, _SMALL_SIZE, _SMALL_ROW_HEIGHT, _GREY))
+    return rows
 
 
-def _centres(picture: Picture) -> tuple[list[int], int]:
+def _word_width(rows: list[_Row], position: int) -> int:
+    return _WORD_GAP + max(_text_width(row.texts[position], row.font_size) for row in rows)
+
+
+def _comment_lines(picture: Picture, diagram_width: int) -> list[tuple[str, bool]]:
+    """Each line below the diagram, and whether it runs from the right."""
+    room = max(diagram_width, _NARROWEST_COMMENT) - 2 * _MARGIN
+    lines = []
+    for comment in picture.rows.comments:
+        characters = room * len(comment) // _text_width(comment, _ROW_SIZE)
+        is_right_to_left = is_mostly_right_to_left(comment)
+        lines += [(line, is_right_to_left) for line in textwrap.wrap(comment, characters)]
+    return lines
+
+
+def _comment_width(line: str) -> int:
+    return _text_width(line, _ROW_SIZE) + 2 * _MARGIN
+
+
+def _centres(picture: Picture, rows: list[_Row]) -> tuple[list[int], int]:
     """Each word's x, and the whole width. Words leave room for their text and the arcs' labels."""
-    widths = [_word_width(node) for node in picture.nodes]
+    widths = [_word_width(rows, position) for position in range(len(picture.nodes))]
     # For each word, this has the left end and least width of each arc whose right end it is.
     arcs_ending: list[list[tuple[int, int]]] = [[] for _ in widths]
     for arc in (*picture.arcs, *picture.enhanced):
@@ -222,18 +270,27 @@ class _Side(NamedTuple):
         return f"M{x} {self.base}l{-_ARROW_WIDTH // 2} {dy}h{_ARROW_WIDTH}z"
 
 
-def _word(node: DrawnWord, x: int, top: int) -> Iterator[str]:
-    """A word's form, tag and name, with its ID, lemma and features as a tooltip."""
+def _word(node: DrawnWord, position: int, rows: list[_Row], x: int, top: int) -> Iterator[str]:
+    """A word's text in each row, with its ID, lemma and features as a tooltip."""
     is_empty_node = not node.id.isdigit()
     colour = _mark_colour(node) or (_GREY if is_empty_node else _INK)
     weight = "" if node.mark is None else _BOLD
     tooltip = _escaped(f"{node.id} {node.lemma} {node.feats}")
     yield f"<g><title>{tooltip}</title>"
-    yield _text(x, top + _FORM_BASELINE, node.form, _FORM_SIZE, colour, weight)
-    yield _text(x, top + _TAG_BASELINE, node.upos, _SMALL_SIZE, _GREY)
-    if node.mark:
-        yield _text(x, top + _NAME_BASELINE, node.mark, _SMALL_SIZE, colour, weight)
+    y = top
+    for row in rows:
+        y += row.height
+        text = row.texts[position]
+        if text and row.colour:
+            yield _text(x, y, text, row.font_size, row.colour)
+        elif text:
+            yield _text(x, y, text, row.font_size, colour, weight)
     yield "</g>"
+
+
+def _comment(line: str, is_right_to_left: bool, x: int, y: int) -> str:
+    # A line may start with a word of the other direction, which must not turn it round.
+    return _text(x, y, isolated(line, is_right_to_left), _ROW_SIZE, _INK)
 
 
 def _mark_colour(node: DrawnWord) -> str | None:

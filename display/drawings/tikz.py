@@ -47,22 +47,29 @@ _FIRST_OF_LIGATURE = re.compile(
 
 def tikz_lines(picture: Picture) -> Iterator[str]:
     """A `dependency` environment, with the enhanced arcs below the words."""
-    nodes = list(picture.nodes)
+    rows = [
+        [_form(node) for node in picture.nodes],
+        *(list(map(_escaped, row)) for row in picture.rows.values),
+        [_escaped(node.upos) for node in picture.nodes],
+        *(list(map(_small, row)) for row in picture.rows.stacked_lists()),
+    ]
     # LaTeX numbers the columns from the left, and from 1.
-    columns = list(range(1, len(nodes) + 1))
+    columns = list(range(1, len(picture.nodes) + 1))
     if picture.is_right_to_left:
-        nodes.reverse()
+        rows = [row[::-1] for row in rows]
         columns.reverse()
     yield f"% {picture.sent_id}"
     yield r"\begin{dependency}"
     yield r"  \begin{deptext}[column sep=1em]"
-    yield _row([_form(node) for node in nodes])
-    yield _row([_escaped(node.upos) for node in nodes])
+    yield from map(_row, rows)
     yield r"  \end{deptext}"
     for arc in picture.arcs:
         yield _edge(arc, columns)
     for arc in picture.enhanced:
         yield _edge(arc, columns, options="[edge below]")
+    for comment in picture.rows.comments:
+        text = _braced(_escaped(comment))
+        yield rf"  \node[anchor=north] at (current bounding box.south) {text};"
     yield r"\end{dependency}"
 
 
@@ -75,6 +82,10 @@ def _escaped(text: str) -> str:
 def _form(node: DrawnWord) -> str:
     form = _escaped(node.form)
     return form if node.mark is None else r"\textbf" + _braced(form)
+
+
+def _small(item: str) -> str:
+    return _braced(r"\scriptsize " + _escaped(item))
 
 
 def _row(cells: list[str]) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from arcwise.display.direction import isolated
 from arcwise.display.drawings.picture import DrawnWord, Picture
-from arcwise.display.text import paint, width
+from arcwise.display.text import escape_lines, paint, width
+from arcwise.treebank.column import ABSENT
 from arcwise.treebank.reading.tokens import ROOT_HEAD
 
 # A cell has a bit for each side that a line leaves it by, and those bits index the characters.
@@ -16,31 +18,43 @@ _LEFT = 4
 _RIGHT = 8
 _BOX_CHARACTERS = " │││─╯╮┤─╰╭├─┴┬┼"
 _COLUMNS_PER_LEVEL = 3
-_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def tree_lines(picture: Picture, colour: bool = False) -> Iterator[str]:
-    """For each word: the arcs, then its ID, form, tag, relation and enhanced arcs."""
+    """For each word: the arcs, its ID, form, rows, tag, relation, lists and enhanced arcs."""
     branches = _Branches(picture)
-    relations = {arc.dependent: arc.label for arc in picture.arcs}
-    forms = [_marked_form(node) for node in picture.nodes]
+    columns = _columns(picture)
+    rooms = [max(map(width, column)) for column in columns]
+    relation_column = len(picture.rows.values) + 2
+    # Only the columns that others follow are padded. Enhanced arcs are no column.
+    rooms[-1] = 0
     id_width = max(width(node.id) for node in picture.nodes)
-    form_width = max(width(form) for form in forms)
-    tag_width = max(width(node.upos) for node in picture.nodes)
-    # The mark keeps a right-to-left form from drawing the columns after it along.
-    direction_mark = _LEFT_TO_RIGHT_MARK if picture.is_right_to_left else ""
     for word, node in enumerate(picture.nodes):
-        style = "red" if node.is_match else "cyan"
-        form = paint(forms[word], style, colour and node.mark is not None)
-        padding = " " * (form_width - width(forms[word]))
-        cells = [
-            form + direction_mark + padding,
-            node.upos.ljust(tag_width),
-            paint(relations.get(word, "_"), "green", colour),
-            *_enhanced_arcs(picture, word),
-        ]
+        styles = {relation_column: "green"}
+        if node.mark is not None:
+            styles[0] = "red" if node.is_match else "cyan"
+        cells = []
+        for place, (column, room) in enumerate(zip(columns, rooms, strict=True)):
+            cell = isolated(column[word])
+            if place in styles:
+                cell = paint(cell, styles[place], colour)
+            cells.append(cell + " " * (room - width(column[word])))
+        cells += _enhanced_arcs(picture, word)
         arcs = paint(branches.row(word), "dim", colour)
         yield f"{arcs} {node.id.rjust(id_width)} {'  '.join(cells)}"
+    for comment in picture.rows.comments:
+        yield isolated(escape_lines(comment))
+
+
+def _columns(picture: Picture) -> list[list[str]]:
+    relations = {arc.dependent: arc.label for arc in picture.arcs}
+    return [
+        [_marked_form(node) for node in picture.nodes],
+        *([text or ABSENT for text in row] for row in picture.rows.values),
+        [node.upos for node in picture.nodes],
+        [relations.get(word, ABSENT) for word in range(len(picture.nodes))],
+        *(["|".join(items) or ABSENT for items in row] for row in picture.rows.lists),
+    ]
 
 
 def _marked_form(node: DrawnWord) -> str:
@@ -56,7 +70,7 @@ def _enhanced_arcs(picture: Picture, word: int) -> Iterator[str]:
     for arc in picture.enhanced:
         if arc.dependent == word:
             head_id = "0" if arc.head == ROOT_HEAD else picture.nodes[arc.head].id
-            yield f"{arc.label}←{head_id}"
+            yield f"{isolated(arc.label, False)}←{head_id}"
 
 
 class _Branches:

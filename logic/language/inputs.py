@@ -1,12 +1,23 @@
 """Tells what kind of text a user is typing, before it is complete."""
 
 import re
+from collections.abc import Iterator
 
 from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
-from arcwise.logic.language.parser import STATEMENTS, parse_tree
+from arcwise.logic.language.parser import STATEMENTS, parse_tree, parser
 
 _FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
 _COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
+_LAST_WORD = re.compile(r"\w+\Z")
+# Between them, these finish any token that has been begun: a name or a number, quoted text, a
+# regular expression, a layer, a bound, and the operators of several characters.
+_TOKEN_ENDINGS = (
+    *("a", "0", ":a", "A=", "="),
+    *('"', "'", "/", 'a"', "a'", "a/"),
+    *("]", "a]", "}", ">", "->"),
+)
+# A function's name is a token only if a bracket follows it.
+_FUNCTION_NAME = re.compile(r"\w{4,}")
 
 
 def start_symbol(text: str) -> str:
@@ -28,6 +39,43 @@ def is_unfinished(text: str) -> bool:
 def can_start_input(text: str) -> bool:
     """Whether the text is a formula or a statement, or the beginning of one."""
     return not is_blank(text) and isinstance(_syntax_error(text), UnfinishedError | None)
+
+
+def is_well_formed(text: str) -> bool:
+    """Whether the text has the syntax of a formula or of statements, whatever its names mean."""
+    return _syntax_error(text) is None
+
+
+def is_being_typed(error: FormulaError) -> bool:
+    """Whether more characters at the end of the text could put right what the error is about."""
+    text = error.text.content
+    if error.text.file:
+        return False
+    if is_well_formed(text):
+        # The syntax is sound, but the last word may be half a name, or an attribute with no test.
+        is_at_end = error.end >= len(text.rstrip())
+        return is_at_end and any(can_start_input(text + ending) for ending in ("=", " =", ".a"))
+    return any(can_start_input(text + ending) for ending in _endings(text))
+
+
+def _endings(text: str) -> Iterator[str]:
+    """What could finish the last token."""
+    yield ""
+    yield from _TOKEN_ENDINGS
+    if begun := _LAST_WORD.search(text):
+        for keyword in _keywords():
+            if keyword.startswith(begun[0]):
+                yield keyword.removeprefix(begun[0])
+
+
+def _keywords() -> Iterator[str]:
+    """The words of the grammar. A function has its opening bracket."""
+    for terminal in parser().terminals:
+        spelling = terminal.pattern.value
+        if terminal.pattern.type == "str":
+            yield spelling
+        elif spelling.endswith(r"(?=\s*\()"):
+            yield from (f"{name}(" for name in _FUNCTION_NAME.findall(spelling))
 
 
 def _syntax_error(text: str) -> FormulaError | None:

@@ -9,6 +9,7 @@ from arcwise.shell.arguments import (
     add_output,
     add_paths,
     add_reading,
+    add_rows,
 )
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.terminal import output_to, tell_all
@@ -18,11 +19,13 @@ def declare(parser: Parser) -> None:
     """Draw one sentence.
 
     arcwise draw treebank/ --at en-05 --enhanced -o gapping.svg
+    arcwise draw treebank/ --at gd-04 --rows gloss,translation -o question.tex
     """
     add_paths(parser)
     parser.add_argument("--at", required=True, metavar="SENT_ID[:WORD]", help="or FILE:LINE")
     add_format(parser, DRAWINGS)
     add_enhanced(parser)
+    add_rows(parser)
     add_output(parser)
     add_reading(parser)
 
@@ -41,6 +44,7 @@ def run(options: Options) -> int:
             options.at,
             format=format,
             enhanced=options.enhanced,
+            rows=options.rows,
             colour=output.colour,
             execution=execution,
         )

@@ -11,6 +11,7 @@ from arcwise.shell.arguments import (
     add_output,
     add_paths,
     add_reading,
+    add_rows,
     add_rules,
     whole_number,
 )
@@ -47,6 +48,13 @@ def declare(parser: Parser) -> None:
     summary.add_argument(
         "--show", action="append", metavar="KEY,...", help="show these with each match"
     )
+    parser.add_argument(
+        "--sort",
+        action="append",
+        default=[],
+        metavar="KEY,...",
+        help="sort the matches by keys, or by the left or right context; 'KEY desc' descends",
+    )
     add_format(parser, MATCH_FORMATS)
     parser.add_argument(
         "--limit", type=whole_number, metavar="N", help="stop after N matches, or N rows of --by"
@@ -56,12 +64,19 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--context",
         type=whole_number,
-        default=defaults.CONTEXT_CHARACTERS,
         metavar="N",
-        help="characters shown on either side (default: %(default)s)",
+        help="characters shown on either side "
+        f"(default: as many as fit the width, or else {defaults.CONTEXT_CHARACTERS})",
+    )
+    parser.add_argument(
+        "--width",
+        type=whole_number,
+        metavar="N",
+        help="fit a concordance to N columns; 0 for whole lines (default: a terminal's own width)",
     )
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
     add_enhanced(parser)
+    add_rows(parser)
     add_rules(parser)
     add_output(parser)
     add_reading(parser)
@@ -73,6 +88,8 @@ def run(options: Options) -> int:
     format = chosen_format(options, MATCH_FORMATS)
     if options.by and format not in _FREQUENCY_FORMATS:
         raise ArcwiseError(f"--by gives a table, which cannot be {format}")
+    if (options.sort or options.rows) and (options.count or options.by):
+        raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
     project = open_project(options)
     lists_matches = not (options.count or options.by)
     shared: dict[str, Any] = {
@@ -98,8 +115,11 @@ def run(options: Options) -> int:
                 format=format,
                 file_name=options.output or "",
                 show=options.show or (),
+                sort=options.sort,
                 context=options.context,
+                width=output.width if options.width is None else options.width or None,
                 enhanced=options.enhanced,
+                rows=options.rows,
                 colour=output.colour,
                 limit=options.limit,
                 **shared,

@@ -7,6 +7,7 @@ from arcwise.display.formats import DRAWINGS, format_named_by
 from arcwise.display.tables import Table
 from arcwise.query.hits import Hits
 from arcwise.query.inventory import Ranked
+from arcwise.query.sorting import in_file_order
 from arcwise.shell.repl.registry import Arguments, Takes, dot_command, file_to_write
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import output_to
@@ -14,6 +15,7 @@ from arcwise.treebank.errors import ArcwiseError
 from arcwise.workflows.explaining import RULE_NAME
 
 _NUMBER = re.compile(r"[0-9]{1,12}")
+_ROWS = "rows="
 _NAMES_A_PICTURE = re.compile(r"\.(svg|tex|html?|png|pdf)$")
 
 
@@ -61,13 +63,33 @@ def by(session: Session, arguments: Arguments) -> None:
     session.report(result.diagnostics)
 
 
+@dot_command(Takes.KEYS)
+def sort(session: Session, arguments: Arguments) -> None:
+    """.sort [KEY [desc],...]
+    Sort the last result by keys, left or right
+    .sort lemma, count(child) desc, right
+    """
+    if not arguments.text:
+        session.matches = in_file_order(session.last())
+        session.pager.show_matches(session.matches)
+        return
+    result = workflows.sort(
+        session.project, session.last(), arguments.text, execution=session.execution
+    )
+    session.matches = result.value
+    session.pager.show_matches(result.value)
+    session.report(result.diagnostics)
+
+
 @dot_command(Takes.FILE)
 def draw(session: Session, arguments: Arguments) -> None:
-    """.draw [N | SENT_ID] [enhanced] [FILE]
+    """.draw [N | ID] [enhanced] [rows=...] [FILE]
     Draw it here, or as .svg, .tex or .html
-    .draw 2 enhanced tree.svg
+    .draw 2 enhanced rows=lemma,feats tree.svg
     """
     words = [word for word in arguments.words if word != "enhanced"]
+    rows = [word.removeprefix(_ROWS) for word in words if word.startswith(_ROWS)]
+    words = [word for word in words if not word.startswith(_ROWS)]
     path = None
     format = "tree"
     if words and _NAMES_A_PICTURE.search(words[-1]):
@@ -75,23 +97,26 @@ def draw(session: Session, arguments: Arguments) -> None:
         path = file_to_write(session, [words.pop()], arguments.is_forced)
     if len(words) > 1:
         raise ArcwiseError(
-            "give one match or sentence, and perhaps a file ending in .svg, .tex or .html"
+            "give one match or sentence, and perhaps rows=lemma,gloss (with no spaces) "
+            "and a file ending in .svg, .tex or .html"
         )
     project = session.project
-    drawing = workflows.draw(
+    result = workflows.draw(
         project,
         _place(session, "".join(words)),
         format=format,
         enhanced="enhanced" in arguments.words,
+        rows=rows,
         colour=session.output.colour and path is None,
         execution=session.execution,
-    ).value
+    )
     if path is None:
-        session.output.lines([drawing])
-        return
-    with output_to(project, path) as output:
-        output.lines([drawing])
-    session.say(f"wrote {path}")
+        session.output.lines([result.value])
+    else:
+        with output_to(project, path) as output:
+            output.lines([result.value])
+        session.say(f"wrote {path}")
+    session.report(result.diagnostics)
 
 
 @dot_command(Takes.FORMULA)
@@ -175,4 +200,4 @@ def stats(session: Session, arguments: Arguments) -> None:
     session.report(result.diagnostics)
 
 
-COMMANDS = (more, page, where, by, draw, explain, tags, relations, features, stats)
+COMMANDS = (more, page, where, by, sort, draw, explain, tags, relations, features, stats)

@@ -4,21 +4,16 @@ import math
 from collections.abc import Iterable
 
 from arcwise.display.text import paint
-from arcwise.query.concordance import concordance
+from arcwise.query.concordance import citations, concordance
+from arcwise.query.fitted_concordance import FittedConcordance
 from arcwise.query.held_matches import HeldMatches
-from arcwise.query.hits import gathered
 from arcwise.shell.terminal import Output
-from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
 
 NO_RESULT = "there is no result yet; type a formula first, such as VERB & <obj>"
 MOST_MATCHES_ON_A_PAGE = 20
 # A line of a table or a diff is quicker to read than a match, so a page holds more of them.
 _LINES_FOR_A_MATCH = 3
-# Beside its sentence id and its context, a line needs this much for its number and its match.
-_OTHER_CELLS = 26
-_NARROWEST_CONTEXT = 15
-_WIDEST_CONTEXT = 60
 
 
 class Pager:
@@ -79,17 +74,14 @@ class Pager:
 
     def _numbered(self, matches: HeldMatches, positions: range) -> list[str]:
         """The sentence id and the match, with as much context as the screen has room for."""
-        parts = gathered(matches.parts)
-        context = defaults.CONTEXT_CHARACTERS
-        if self.width:
-            longest_id = max(len(sent_id) for hits in parts for sent_id in hits.sent_ids.texts())
-            room = (self.width - longest_id - _OTHER_CELLS) // 2
-            context = max(_NARROWEST_CONTEXT, min(_WIDEST_CONTEXT, room))
-        lines = []
-        for hits in parts:
-            lines += concordance(hits, (), context, self._output.colour, with_places=False)
         digits = len(str(positions.stop))
-        return [
-            f"{position + 1:>{digits}}  {line}"
-            for position, line in zip(positions, lines, strict=True)
-        ]
+        numbers = [f"{position + 1:>{digits}}  " for position in positions]
+        screen = self.width or self._output.width
+        room = max(screen - len(numbers[0]), 1) if screen else None
+        cited = [each for hits in matches.parts for each in citations(hits, (), None, room)]
+        colour = self._output.colour
+        if room:
+            lines = FittedConcordance(room, None, colour, with_places=False).lines(cited)
+        else:
+            lines = concordance(cited, None, colour, with_places=False)
+        return [number + line for number, line in zip(numbers, lines, strict=True)]

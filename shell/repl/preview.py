@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from arcwise import workflows
 from arcwise.display.text import counted
-from arcwise.logic.language.errors import FormulaError, Text
-from arcwise.logic.language.inputs import start_symbol
+from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
+from arcwise.logic.language.inputs import is_being_typed, is_well_formed, start_symbol
 from arcwise.logic.language.parser import parse_tree
 from arcwise.shell.repl.session import Session
 from arcwise.treebank.errors import ArcwiseError
@@ -47,7 +47,7 @@ class Preview:
             try:
                 status = self._judge(text, cancellation)
             except FormulaError as error:
-                status = error.cause
+                status = _verdict(error)
             except (ArcwiseError, MemoryError) as error:
                 status = str(error)
             if not cancellation.is_requested:
@@ -69,3 +69,13 @@ class Preview:
         status = counted(len(result.value.hold()), "match")
         warnings = [each.message for each in result.diagnostics if each.code != "near-miss"]
         return "; ".join([status, *warnings[:1]])
+
+
+def _verdict(error: FormulaError) -> str:
+    """What to say of an input that cannot run yet. The start of a valid one is not wrong."""
+    if isinstance(error, UnfinishedError) or not is_being_typed(error):
+        return error.cause
+    if is_well_formed(error.text.content):
+        # The last word may just as well be misspelt, and then the advice is wanted.
+        return f"unfinished, or else: {error.cause}"
+    return "unfinished"
