@@ -1,6 +1,7 @@
 """Matches in their context, one a line, with the matches one below another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from arcwise.display.text import escape_controls, escape_lines, paint, width
@@ -31,14 +32,10 @@ class Citation(NamedTuple):
     text: str
     highlights: tuple[Highlight, ...]
 
-    @property
-    def place(self) -> str:
-        return f"{self.file}:{self.line}"
-
 
 def citations(
     hits: Hits, show: Sequence[Key], context: int | None, line_width: int | None = None
-) -> list[Citation]:
+) -> Iterator[Citation]:
     """A citation for each match.
 
     Args:
@@ -60,23 +57,12 @@ def citations(
         contexts(hits.shard, hits.nodes, hits.named, context),
         strict=True,
     )
-    return [
-        Citation(file, line, sent_id, labels, values, text, highlights)
-        for file, line, sent_id, values, (text, highlights) in rows
-    ]
-
-
-def shown_values(cited: Sequence[Citation]) -> list[tuple[str, list[str]]]:
-    """Each key's label, and its value at each match."""
-    labels = cited[0].labels if cited else ()
-    return [
-        (label, [citation.values[place] for citation in cited])
-        for place, label in enumerate(labels)
-    ]
+    for file, line, sent_id, values, (text, highlights) in rows:
+        yield Citation(file, line, sent_id, labels, values, text, highlights)
 
 
 def concordance(
-    cited: Sequence[Citation],
+    cited: Iterable[Citation],
     context: int | None,
     colour: bool,
     *,
@@ -90,28 +76,28 @@ def concordance(
         colour: Whether to use the terminal's colours.
         with_places: Whether each line starts with the file and the line number.
     """
-    fields = [("green", [citation.sent_id for citation in cited])]
-    if with_places:
-        fields.insert(0, ("magenta", [citation.place for citation in cited]))
-    for label, values in shown_values(cited):
-        fields.append(("blue", [f"{label}={value}" for value in values]))
-    layout = ""
-    for style, cells in fields:
-        room = min(max(map(len, cells), default=0), _WIDEST_FIELD)
-        layout += paint(f"%-{room}s", style, colour) + "  "
-
     if context is None:
         context = defaults.CONTEXT_CHARACTERS
     # One more, for the dots that show where a sentence was cut.
     left_room = min(context, _WIDEST_LEFT_CONTEXT) + 1
-    rows = zip(*(cells for _, cells in fields), strict=True)
-    lines = []
-    for row, citation in zip(rows, cited, strict=True):
-        text = citation.text
-        for start, _, is_match in citation.highlights:
+    rows = []
+    texts = []
+    for file, line, sent_id, labels, values, text, highlights in cited:
+        row: tuple[str, ...] = (f"{file}:{line}", sent_id) if with_places else (sent_id,)
+        if labels:
+            row += tuple(map("=".join, zip(labels, values, strict=True)))
+        rows.append(row)
+        for start, _, is_match in highlights:
             if is_match:
                 indent = " " * (left_room - width(text[:start]))
-        if colour:
-            text = painted(text, citation.highlights)
-        lines.append(f"{layout % row}{indent}{text}")
-    return lines
+        texts.append(indent + (painted(text, highlights) if colour else text))
+    if not rows:
+        return []
+
+    styles = ["magenta", "green"] if with_places else ["green"]
+    styles += ["blue"] * (len(rows[0]) - len(styles))
+    layout = ""
+    for column, style in enumerate(styles):
+        room = min(max(map(len, map(itemgetter(column), rows))), _WIDEST_FIELD)
+        layout += paint(f"%-{room}s", style, colour) + "  "
+    return [layout % row + text for row, text in zip(rows, texts, strict=True)]

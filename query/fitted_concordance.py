@@ -13,7 +13,7 @@ from arcwise.display.shortening import (
     shared_out,
 )
 from arcwise.display.text import paint, width
-from arcwise.query.concordance import Citation, shown_values
+from arcwise.query.concordance import Citation
 
 _GAP = "  "
 # These are the shares of a line that may go to where a match is, and to the values shown with it.
@@ -103,7 +103,7 @@ class FittedConcordance:
         sources = self._sources(cited, ids.cells)
         room = max(self._short_source_room + len(_GAP), self._room_for_margin() - taken)
         if self._with_places:
-            places = [_on_one_line(citation.place) for citation in cited]
+            places = [_on_one_line(f"{citation.file}:{citation.line}") for citation in cited]
             for shown in (places, list(map(os.path.basename, places))):
                 fields = [_Field("magenta", shown), ids]
                 if _cells_taken(fields) <= room:
@@ -165,11 +165,12 @@ def _cells_taken(fields: Sequence[_Field]) -> int:
 
 def _value_fields(cited: Sequence[Citation], room: int) -> list[_Field]:
     """Each is `key=value`. The keys give way first, since they are the same on every line."""
-    shown = shown_values(cited)
-    room -= len(_GAP) * len(shown)
-    values = [[_on_one_line(value) for value in column] for _, column in shown]
+    labels = cited[0].labels
+    room -= len(_GAP) * len(labels)
+    columns = zip(*(citation.values for citation in cited), strict=True)
+    values = [[_on_one_line(value) for value in column] for column in columns]
     value_rooms = shared_out([max(map(width, column)) for column in values], room)
-    keys = [_on_one_line(label) + "=" for label, _ in shown]
+    keys = [_on_one_line(label) + "=" for label in labels]
     key_rooms = shared_out(list(map(width, keys)), room - sum(value_rooms))
 
     fields = []

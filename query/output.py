@@ -48,13 +48,13 @@ class MatchRenderer:
         # Each match has a picture of its whole sentence, so these are made only as they are drawn.
         return detached([hits])
 
-    def citations(self, hits: Hits) -> list[Citation]:
+    def citations(self, hits: Hits) -> Iterator[Citation]:
         return citations(hits, self.show, self.context, self.width)
 
-    def concordance_part(self, cited: list[Citation]) -> list[Citation] | bytes:
+    def concordance_part(self, cited: Iterable[Citation]) -> list[Citation] | bytes:
         if self.width:
             # How these are laid out depends on the parts before them.
-            return cited
+            return list(cited)
         return b"".join(encoded(concordance(cited, self.context, self.colour)))
 
     def join(self, parts: Iterable[Any], title: str, summary: Callable[[], str]) -> Iterator[bytes]:

@@ -52,7 +52,7 @@ class SortedOutput(NamedTuple):
     def _items(self, hits: Hits) -> list[Any]:
         """For each match its citation, its row of a table, or itself with its sentence."""
         if self.renderer.format == TEXT:
-            return self.renderer.citations(hits)
+            return list(self.renderer.citations(hits))
         if self.renderer.format in TABLES:
             rows: bytes = self.renderer.render(hits).rows
             return [row + b"\n" for row in rows.split(b"\n")[:-1]]

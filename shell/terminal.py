@@ -36,7 +36,7 @@ def tell(message: str, level: str = "note") -> None:
         label = paint(f"{level}: ", _LABEL_STYLES[level], has_colour(sys.stderr))
     # If nobody is there to read it, the work and its exit status still count.
     with suppress(OSError):
-        print(label + escape_lines(message), file=sys.stderr)
+        print(label + escape_lines(for_programs(message)), file=sys.stderr)
 
 
 def tell_all(diagnostics: Iterable[Diagnostic]) -> None:
