@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, overload
 from arcwise import workflows
 from arcwise.display.drawings.room import PageRoom
 from arcwise.display.formats import MATCH_FORMATS, format_named_by
-from arcwise.display.text import counted, terminal_width
+from arcwise.display.text import counted, require_width, terminal_width
 from arcwise.project import FilePath, Project
 from arcwise.query import exports
 from arcwise.query.concordance import citations, concordance
@@ -19,7 +19,6 @@ from arcwise.query.hits import Hits, Query
 from arcwise.query.search import on_page
 from arcwise.query.sorting import SortedMatches, for_each_match, in_file_order
 from arcwise.sentence import Match, Sentence, matches_in
-from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.parallel import in_parallel
 from arcwise.warning import warn_of
 
@@ -158,8 +157,7 @@ class Matches(Sequence[Match]):
         >>> arcwise.load("examples").query("lemma=be").concordance(context=11)[0]
         'examples/english.conllu:82   en-07   The bridge [[was]] closed by …'
         """
-        if width is not None and width < 1:
-            raise ArcwiseError("a width has to be above 0")
+        require_width(width)
         keys = self._held.keys(show)
         cited = for_each_match(self._held, lambda hits: citations(hits, keys, context, width))
         if width:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO, Any
 
+from arcwise.treebank.errors import ArcwiseError
+
 # Control characters, line separators and overrides of direction; and what GitHub Actions obeys.
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\["
@@ -24,6 +26,7 @@ _ANSI_CODES = {
 }
 _LINES_AT_A_TIME = 5000
 _USUAL_WIDTH = 80
+_GREATEST_WIDTH = 9999
 _LIKELY_WIDTH = re.compile("[1-9][0-9]{0,3}")
 
 
@@ -75,6 +78,12 @@ def terminal_width(stream: IO[Any] | None) -> int | None:
         # A terminal that has never been given a size says 0.
         return os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
     return _USUAL_WIDTH
+
+
+def require_width(line_width: int | None) -> None:
+    """Raises for a width that no screen has. None is for lines of any length."""
+    if line_width is not None and not 1 <= line_width <= _GREATEST_WIDTH:
+        raise ArcwiseError(f"a width is a number of columns from 1 to {_GREATEST_WIDTH:,}")
 
 
 def counted(number: int, noun: str) -> str:

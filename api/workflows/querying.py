@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from arcwise.display.formats import DRAWINGS, MATCH_FORMATS, format_named_by, require_format
+from arcwise.display.text import require_width
 from arcwise.project import Project
 from arcwise.query import empty_results
 from arcwise.query.drawings import empty_rows, parse_rows
@@ -230,8 +231,7 @@ def export(
     require_format(format, MATCH_FORMATS)
     if show and format == "conllu":
         raise ArcwiseError("CoNLL-U output is whole sentences, with no place for --show")
-    if width is not None and width < 1:
-        raise ArcwiseError("a width has to be above 0")
+    require_width(width)
     drawn_rows = parse_rows(rows, project.corpus.columns)
     if drawn_rows and format not in DRAWINGS:
         raise ArcwiseError(f"only a drawing has rows: use one of the formats {', '.join(DRAWINGS)}")

@@ -51,6 +51,11 @@ def test_a_pipe_keeps_whole_ids_whatever_columns_says(cli, monkeypatch):
     assert LONG_ID.format(0) in cli("query", "VERB", stdin=long_sentences(1).encode()).out
 
 
+def test_a_width_that_no_screen_has_is_refused(cli):
+    ran = cli("query", "VERB", EXAMPLES, "--width", 10**20)
+    assert (ran.status, ran.err) == (2, "error: a width is a number of columns from 1 to 9,999\n")
+
+
 def test_words_make_way_for_named_words():
     matches = arcwise.Treebank.from_text(long_sentences(1, "a")).query("<nsubj> s:* & <obj> o:*")
     (line,) = matches.concordance(width=60)
