@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import ENGLISH, conllu
 
+import arcwise
 from arcwise.treebank.formats import compression
 
 SENTENCE = conllu("Go/VERB/0/root").encode()
@@ -56,6 +57,9 @@ def test_an_id_needs_no_equals_sign(cli, comment):
     text = SENTENCE + comment.encode() + b"\n" + SENTENCE
     out = cli("query", "VERB", "--format", "csv", stdin=text).out
     assert [row.split(",")[2] for row in out.splitlines()] == ["sent_id", "1", "dev-s7"]
+    assert (
+        arcwise.Treebank.from_text(text.decode())[1].to_tokenlist().metadata["sent_id"] == "dev-s7"
+    )
     # The validator does not take it for one, so neither does a check.
     assert cli("check", "--format", "concise", stdin=text).out.count("missing-sent-id") == 2
 
