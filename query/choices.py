@@ -69,6 +69,17 @@ def _in_order_of_file(hits: Hits) -> Ways:
     return Ways(hits.nodes.compress(starts).take(ways.point), ways.names)
 
 
+def as_formula(query: Query) -> Query:
+    """The query's formula alone, which can be asked of any treebank and keeps none in memory."""
+    return Query(
+        query.written,
+        query.columns,
+        query.defined,
+        empty_nodes=query.empty_nodes,
+        every_way=query.every_way,
+    )
+
+
 def with_condition(formula: s.Formula, condition: s.Formula) -> s.Formula:
     """Both, as one flat conjunction that is otherwise as they were written."""
     parts = [part for part in (*conjuncts(formula), *conjuncts(condition)) if part is not s.TRUE]

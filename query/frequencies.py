@@ -8,7 +8,7 @@ from arcwise.display.text import counted, escape_lines, paint
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.builder import Key
 from arcwise.logic.language.printer import printed
-from arcwise.query.choices import counted_names, each_choice, in_words, what_is_counted
+from arcwise.query.choices import as_formula, counted_names, each_choice, in_words, what_is_counted
 from arcwise.query.denominators import sentence_keys, tally_words
 from arcwise.query.figures import FORMULA_KEY, RATE_WORDS, Figures, TableOptions, Words
 from arcwise.query.frequency_tables import first_few, frame_of, table_of
@@ -47,12 +47,6 @@ class Counted(NamedTuple):
     @property
     def title(self) -> str:
         return self.query.text or printed(self.query.written)
-
-    def without_matches(self) -> "Counted":
-        """The same as a plain formula, which keeps no treebank in memory."""
-        query = self.query
-        plain = Query(query.written, empty_nodes=query.empty_nodes, every_way=query.every_way)
-        return Counted(plain, self.keys)
 
 
 class Tallies(NamedTuple):
@@ -122,7 +116,7 @@ class Frequencies(Mapping[str | Group | None, int]):
         by_text = Words(list(sentence_keys(keys)), words)
         self._figures = Figures(self.labels, counts, options, by_text, columns)
         self._groups = self._figures.groups
-        self._formulas = [formula.without_matches() for formula in formulas]
+        self._formulas = [Counted(as_formula(query), keys) for query, keys in formulas]
         self.total = counts.total()
         self.counted = _what_each_counts(formulas)
         self.caption = "; ".join(self._remarks(sample))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from arcwise.display.data_formats import encode_frame
+from arcwise.display.direction import for_programs
 from arcwise.display.formats import STUDY_FORMATS, TEXT, require_format
 from arcwise.display.spreadsheets import guarded
 from arcwise.display.text import encoded
@@ -19,12 +20,11 @@ def table_bytes(
     *,
     title: str = "",
     limit: int | None = None,
-    colour: bool = False,
 ) -> Iterator[bytes]:
-    """The first `limit` rows. A page and a chart have the title, and data formats no caption."""
+    """The first `limit` rows, for a file. A page and a chart have the title, and data formats no caption."""
     require_format(format, STUDY_FORMATS)
     if format == TEXT:
-        return encoded(table.lines(limit, colour))
+        return encoded(map(for_programs, table.lines(limit)))
     if format == "html":
         return encoded([table.to_html(title or table.title, limit)])
     if format == "svg":

@@ -155,3 +155,13 @@ def add_ways(parser: Parser) -> None:
         "--all", action="store_true", help="take each way in which the formula holds, not each word"
     )
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
+
+
+def add_rows(parser: Parser) -> None:
+    parser.add_argument(
+        "--rows",
+        action="append",
+        default=[],
+        metavar="ROW,...",
+        help="draw these too: lemma, gloss, feats, translation, or any column or item",
+    )

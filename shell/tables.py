@@ -1,8 +1,9 @@
 """What the commands that give a table of counts share: their options, and their output."""
 
+import argparse
 from typing import TYPE_CHECKING, Any
 
-from arcwise.display.formats import TABLES
+from arcwise.display.formats import TABLES, TEXT
 from arcwise.shell.arguments import Options, Parser
 from arcwise.shell.terminal import Output, tell
 from arcwise.treebank.errors import ArcwiseError
@@ -45,7 +46,7 @@ def add_table_options(parser: Parser) -> None:
     add_title(group)
 
 
-def add_title(parser: Any) -> None:
+def add_title(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--title", default="", metavar="TEXT", help="of a chart or a table's page")
 
 
@@ -82,7 +83,10 @@ def write_table(
     """Data formats have no place for the caption, so it goes to standard error."""
     from arcwise.query.table_output import table_bytes
 
-    chunks = table_bytes(table, format, title=title, limit=limit, colour=output.colour)
+    if format == TEXT:
+        output.lines(table.lines(limit, output.colour))
+        return
+    chunks = table_bytes(table, format, title=title, limit=limit)
     output.data(chunks, is_safe=format not in TABLES)
     if format in TABLES:
         tell(table.caption)

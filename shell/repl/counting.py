@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from arcwise import workflows
-from arcwise.query.choices import ChoiceQuery
+from arcwise.query.choices import ChoiceQuery, as_formula
 from arcwise.query.held_matches import HeldMatches, origin
 from arcwise.query.hits import Query
 from arcwise.query.rows import typed_value
@@ -109,7 +109,7 @@ def keyness(session: Session, arguments: Arguments) -> None:
         if not _NUMBER.fullmatch(keywords["min_count"]):
             raise ArcwiseError("--min-count takes a whole number")
         keywords["min_count"] = int(keywords["min_count"])
-    formula = _as_formula(session.last())
+    formula = _for_any_treebank(session.last())
     reference = session.opened(paths)
     # A later .export has to spare the reference too.
     session.history.project.files.add_inputs(reference.files.inputs)
@@ -120,18 +120,12 @@ def keyness(session: Session, arguments: Arguments) -> None:
     session.report(result.diagnostics)
 
 
-def _as_formula(matches: HeldMatches) -> Query:
+def _for_any_treebank(matches: HeldMatches) -> Query:
     """A narrowed result is tied to this treebank, but its formula can be asked of any."""
     source = matches.source
     if source is origin(source) and not isinstance(source, ChoiceQuery):
         return source
-    return Query(
-        source.written,
-        source.columns,
-        source.defined,
-        empty_nodes=source.empty_nodes,
-        every_way=source.every_way,
-    )
+    return as_formula(source)
 
 
 COMMANDS = (by, pick, sample, _all, keyness)

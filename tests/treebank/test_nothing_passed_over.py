@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import ENGLISH, conllu
 
+import arcwise
 from arcwise.treebank.formats import compression
 
 SENTENCE = conllu("Go/VERB/0/root").encode()
@@ -13,7 +14,7 @@ SENTENCE = conllu("Go/VERB/0/root").encode()
 
 def test_a_treebank_may_share_its_name_with_a_rule_file(cli):
     Path("dev.rules").write_text("let verbal = VERB\n")
-    Path("dev.conllu").write_bytes(SENTENCE * 2)
+    Path("dev.conllu").write_bytes(b"# changes = fixed in 2021\n" + SENTENCE * 2)
     Path("k.rules").write_text('check no-verb "A verb" never VERB\n')
     Path("k.conllu").write_bytes(b"# fails = no-verb\n" + SENTENCE)
     assert cli("query", "--count", "VERB", ".").out == "2\n"
@@ -56,6 +57,9 @@ def test_an_id_needs_no_equals_sign(cli, comment):
     text = SENTENCE + comment.encode() + b"\n" + SENTENCE
     out = cli("query", "VERB", "--format", "csv", stdin=text).out
     assert [row.split(",")[2] for row in out.splitlines()] == ["sent_id", "1", "dev-s7"]
+    assert (
+        arcwise.Treebank.from_text(text.decode())[1].to_tokenlist().metadata["sent_id"] == "dev-s7"
+    )
     # The validator does not take it for one, so neither does a check.
     assert cli("check", "--format", "concise", stdin=text).out.count("missing-sent-id") == 2
 
