@@ -14,6 +14,7 @@ from arcwise.query.held_matches import origin
 from arcwise.query.hits import Hits, Query, in_order
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Mask, run_starts, where
+from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.shard import Shard
 
@@ -43,6 +44,9 @@ class ChoiceQuery(Query):
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
         return self._source.keys(texts)
+
+    def cautions(self) -> list[Diagnostic]:
+        return self._source.cautions()
 
     def run(self, shard: Shard, checker: Checker | None = None) -> Hits:
         checker = checker or Checker(shard)

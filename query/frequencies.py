@@ -13,7 +13,7 @@ from arcwise.query.denominators import sentence_keys, tally_words
 from arcwise.query.figures import FORMULA_KEY, RATE_WORDS, Figures, TableOptions, Words
 from arcwise.query.frequency_tables import first_few, frame_of, table_of
 from arcwise.query.hits import Hits, Query
-from arcwise.query.rows import row_query
+from arcwise.query.rows import row_query, values_of
 from arcwise.query.tally import Group, summed, tally
 from arcwise.treebank.errors import ArcwiseError
 
@@ -50,10 +50,18 @@ class Counted(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """What a table takes from one shard."""
+    """What a table takes from a shard, or from them all."""
 
     matches: Counter[Group]
     words: Counter[Group]
+
+    @classmethod
+    def summed(cls, parts: Iterable["Tallies"]) -> "Tallies":
+        total = cls(Counter(), Counter())
+        for part in parts:
+            total.matches.update(part.matches)
+            total.words.update(part.words)
+        return total
 
 
 def tally_table(hits: Hits, formulas: Sequence[Counted], with_words: bool) -> Tallies:
@@ -97,15 +105,11 @@ class Frequencies(Mapping[str | Group | None, int]):
     def __init__(
         self,
         formulas: Sequence[Counted],
-        tallies: Iterable[Tallies],
+        tallies: Tallies,
         options: TableOptions,
         sample: int | None = None,
     ) -> None:
-        counts = Counter[Group]()
-        words = Counter[Group]()
-        for part in tallies:
-            counts.update(part.matches)
-            words.update(part.words)
+        counts, words = tallies
         keys = formulas[0].keys
         self.labels = [key.label for key in keys]
         self._titles = [formula.title for formula in formulas]
@@ -125,7 +129,7 @@ class Frequencies(Mapping[str | Group | None, int]):
         options = self._figures.options
         yield f"counted {self.counted}"
         if sample is not None:
-            yield f"from a sample of at most {counted(sample, 'match')}"
+            yield f"from a sample of {counted(sample, 'match')}"
         if options.row_shares:
             yield "shares are of each row"
         if options.rates:
@@ -161,7 +165,7 @@ class Frequencies(Mapping[str | Group | None, int]):
         >>> arcwise.load("examples").query("VERB & <obj> o:*").by("o.upos").formula("PRON")
         'VERB & <obj> o:* & o.upos=PRON'
         """
-        values = row if isinstance(row, tuple) else (row,)
+        values = values_of(row)
         if not self._figures.formulas:
             return row_query(*self._formulas[0], values).text
         if len(values) != len(self.labels) or values[-1] not in self._titles:

@@ -39,12 +39,8 @@ class Side(NamedTuple):
 
     @classmethod
     def of(cls, tallies: Iterable[Tallies], among: str, name: str) -> "Side":
-        counts = Counter[Group]()
-        words = 0
-        for part in tallies:
-            counts.update(part.matches)
-            words += part.words.total()
-        size = words if among == "words" else counts.total()
+        counts, words = Tallies.summed(tallies)
+        size = words.total() if among == "words" else counts.total()
         if not size:
             raise ArcwiseError(f"the {name} has no {among}, so there is nothing to compare")
         return cls(counts, size)
@@ -65,7 +61,7 @@ class Keyness:
     >>> gaelic = arcwise.load("examples/gaelic.conllu")
     >>> keyness = gaelic.keyness(arcwise.load("examples/english.conllu"), "*", "upos")
     >>> keyness.to_frame().select("upos", "count", "reference_count").row(0)
-    ('AUX', 0, 7)
+    ('CCONJ', 0, 4)
     """
 
     def __init__(

@@ -19,9 +19,20 @@ _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _SINGLE_ATTRIBUTES = ("form", "lemma", "upos", "xpos", "deprel", "file", "treebank")
 _SINGLE_FUNCTIONS = ("order", "frame", "shape", "interval", "extract", "replace", "whole")
 
+# The value of each key, or of the first few. A single one may stand by itself.
+Row = str | Sequence[str | None] | None
 
-def row_query(query: Query, keys: Sequence[Key], values: Sequence[str | None]) -> ChoiceQuery:
+
+def values_of(row: Row) -> Sequence[str | None]:
+    """The row's values, however few."""
+    if isinstance(row, str) or not isinstance(row, Sequence):
+        return [row]
+    return row
+
+
+def row_query(query: Query, keys: Sequence[Key], row: Row) -> ChoiceQuery:
     """The matches that a table counts under these values of its keys, or of its first few."""
+    values = values_of(row)
     if not 1 <= len(values) <= len(keys):
         given = counted(len(values), "value")
         raise ArcwiseError(f"the table has {counted(len(keys), 'key')}, but the row has {given}")

@@ -21,7 +21,7 @@ def table_bytes(
     title: str = "",
     limit: int | None = None,
 ) -> Iterator[bytes]:
-    """The first `limit` rows, for a file. A page and a chart have the title, and data formats no caption."""
+    """The first `limit` rows, for a file. Only a page or a chart has the title."""
     require_format(format, STUDY_FORMATS)
     if format == TEXT:
         return encoded(map(for_programs, table.lines(limit)))

@@ -12,7 +12,7 @@ from arcwise.project import Project
 from arcwise.query import empty_results
 from arcwise.query.drawings import empty_rows, parse_rows
 from arcwise.query.figures import TableOptions
-from arcwise.query.frequencies import Counted, Frequencies, count_hits, tally_table
+from arcwise.query.frequencies import Counted, Frequencies, Tallies, count_hits, tally_table
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.output import MatchRenderer
@@ -213,8 +213,10 @@ def frequencies(
         explains_no_match=not beside,
         only_counts=True,
     )
-    tallies = searched(SearchRun(search, project.corpus, execution), project, diagnostics)
-    return Result(Frequencies(formulas, tallies, options, sample), diagnostics)
+    run = SearchRun(search, project.corpus, execution)
+    tallies = Tallies.summed(searched(run, project, diagnostics))
+    sample_size = run.shown if run.shown < run.totals.matches else None
+    return Result(Frequencies(formulas, tallies, options, sample_size), diagnostics)
 
 
 def _require_sound_table(formulas: list[Counted], options: TableOptions, is_sample: bool) -> None:

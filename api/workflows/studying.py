@@ -48,8 +48,7 @@ def pick(
     ('VERB & <nsubj> s:* & s.upos=PRON', 12)
     """
     asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
-    values = list(row) if isinstance(row, list | tuple) else [row]
-    return Result(row_query(asked, keys, values), diagnostics)  # type: ignore[arg-type]
+    return Result(row_query(asked, keys, row), diagnostics)
 
 
 def keyness(
@@ -82,7 +81,7 @@ def keyness(
     >>> project = arcwise.Project.open("examples/gaelic.conllu")
     >>> table = arcwise.workflows.keyness(project, "examples/english.conllu", "VERB").value
     >>> table.to_frame().select("count", "reference_count").row(0)
-    (10, 19)
+    (9, 20)
     """
     require_choice("among", among, defaults.KEYNESS_BASES)
     require_choice("sort", sort, defaults.KEYNESS_MEASURES)

@@ -71,7 +71,7 @@ def test_the_shells_result_leaves_out_what_is_waived_or_known(cli):
         file.write(conllu("new/VERB/0/root"))
     out = cli("shell", "t.conllu", "-r", "c.rules", stdin=b".check\n.by form").out
     assert "1 error and 0 warnings; 2 in the baseline; 2 waived" in out
-    assert [line.split()[0] for line in out.splitlines()[-2:]] == ["new", "total"]
+    assert [line.split()[0] for line in out.splitlines()[-3:-1]] == ["new", "total"]
 
 
 def test_a_finding_is_data():

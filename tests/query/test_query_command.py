@@ -48,6 +48,7 @@ def test_frequencies(cli):
         "VERB          2   40.0%\n"
         "… 1 more\n"
         "total         5  100.0%\n"
+        "counted words\n"
     )
 
 
@@ -57,6 +58,7 @@ def test_cross_table(cli):
         "PRON                 1      1      2   66.7%\n"
         "NOUN                 1      0      1   33.3%\n"
         "total                2      1      3  100.0%\n"
+        "counted words\n"
     )
 
 
@@ -168,7 +170,14 @@ def large(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "options", [["--format", "tsv"], ["--by", "form~/(.).*/"], ["--sample", "5", "--seed", "1"]]
+    "options",
+    [
+        ["--format", "tsv"],
+        ["--by", "form~/(.).*/"],
+        ["--sample", "5", "--seed", "1"],
+        ["--by", "o.upos", "--pick", "NOUN", "--sample", "5", "--seed", "1"],
+        ["--by", "sent.genre", "--rates", "--beside", "NOUN"],
+    ],
 )
 def test_processes_give_what_one_core_gives(large, options):
     command = [*COMMAND, "query", "VERB & <obj> o:* & upos!=VREB", large, *options]

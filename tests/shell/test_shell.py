@@ -98,7 +98,8 @@ def test_paging(script):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_commands_example_runs(script, tmp_path, name):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    setup = (RELABEL, "NOUN | VERB", f".help {name}")
+    table = [".by Tense"] if name == ".pick" else []
+    setup = (RELABEL, "NOUN | VERB", *table, f".help {name}")
     assert script(*setup, ".write", COMMANDS[name].example or name, ".quit!")[::2] == (0, "")
 
 
