@@ -137,7 +137,7 @@ class Treebank:
         """The words at which a formula holds.
 
         Args:
-            formula: The formula.
+            formula: The formula, or the text of a Grew request.
             rules: Packs, rule files or `Rules`, whose definitions may be used.
             empty_nodes: Whether empty nodes can match too.
             every_way: Whether each way in which the formula holds is a match, and not each word.

@@ -9,6 +9,7 @@ from arcwise import workflows
 from arcwise.display.drawings.room import PageRoom
 from arcwise.display.formats import MATCH_FORMATS, format_named_by
 from arcwise.display.text import counted, require_width, terminal_width
+from arcwise.logic.language.printer import printed
 from arcwise.project import FilePath, Project
 from arcwise.query import exports
 from arcwise.query.concordance import citations, concordance
@@ -77,6 +78,15 @@ class Matches(Sequence[Match]):
         if len(self) > len(shown):
             summary += f"; the first {len(shown)}:"
         return html_page("", summary, shown, whole=False)
+
+    @property
+    def formula(self) -> str:
+        """The formula that they match. For a Grew request, that is its translation.
+
+        >>> arcwise.load("examples").query("pattern { V -[iobj]-> O }").formula
+        'V: <iobj> O:*'
+        """
+        return printed(self._held.written)
 
     def where(self, formula: str) -> "Matches":
         """Those of the matches at which another formula holds too.
@@ -223,6 +233,6 @@ class Matches(Sequence[Match]):
         >>> [sentence.id for sentence in arcwise.load("examples").query("lemma=be").sentences()]
         ['en-07', 'en-08', 'en-10']
         """
-        for hits in self._held.parts:
+        for hits in in_file_order(self._held).parts:
             for number in hits.sentences.tolist():
                 yield Sentence(hits.shard, number)

@@ -36,6 +36,7 @@ class HeldMatches(Query):
         )
         self.source: Query = source
         self.text = source.text
+        self.names = source.names
         self.parts = [hits for hits in parts if len(hits)]
         self._by_shard = {hits.shard: hits for hits in self.parts}
         self._starts = offsets(np.array([len(hits) for hits in self.parts], np.intp))

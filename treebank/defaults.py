@@ -31,3 +31,5 @@ RANKING_MEASURES = ("llr", "pmi", "count")
 RANKING_MEASURE = "llr"
 RANKING_ATTRIBUTE = "lemma"
 RANKING_MIN_COUNT = 2
+# How a Grew request reads labels. The first is the default, and suits UD as well.
+GREW_CONFIGS = ("sud", "ud")

@@ -27,3 +27,8 @@ EXPANDED_CHARACTERS = 200_000
 SHAPE_WORDS = 200
 # The ways in one shard that `--all` lists. Counting them has no such limit.
 LISTED_WAYS = 10_000_000
+# The nodes of one item of a Grew request, and how many of them may end in $.
+REQUEST_NODES = 20
+REQUEST_FREE_NODES = 5
+# The intervals of a clustering key such as `X.Duration[gap=10, min=0, max=100]`.
+INTERVALS = 1_000

@@ -23,7 +23,16 @@ FEATURES = frozenset(
     )
 )
 RELATIONS = CONTENT | FUNCTIONAL | {"punct", "ref"}
+# Surface-syntactic UD has these as well.
+SUD_RELATIONS = frozenset(("subj", "comp", "mod", "udep", "unk"))
 # UD puts a colon before a subtype. Surface-syntactic UD also has `comp:aux@pass` and `mod/m`.
 SUBTYPE_MARKS = (":", "@", "/")
 # The values of these MISC keys are lists with commas. In others, as in `Gloss=,`, a comma is text.
 MISC_LISTS = frozenset(("Bridge", "Cxn", "CxnElt", "Split", "SplitAnte"))
+
+
+def main_type(relation: str) -> str:
+    """The relation without any subtype: `comp` for `comp:obj@lvc`."""
+    for mark in SUBTYPE_MARKS:
+        relation = relation.partition(mark)[0]
+    return relation

@@ -7,6 +7,7 @@ from .expressions import learn_lexicon as learn_lexicon
 from .expressions import rank_expressions as rank_expressions
 from .expressions import score_expressions as score_expressions
 from .expressions import tag_expressions as tag_expressions
+from .grew import grew_request as grew_request
 from .learning import combine as combine
 from .learning import learn as learn
 from .learning import relabel as relabel

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from arcwise.logic.language.atoms import require_columns
 from arcwise.logic.language.builder import Key
+from arcwise.logic.language.errors import Text
+from arcwise.logic.language.inputs import is_grew_request
 from arcwise.logic.language.packs import may_define
 from arcwise.logic.language.ruleset import Rules
 from arcwise.project import Project
@@ -33,6 +35,13 @@ def usable_rules(project: Project) -> Rules:
     return project.rules
 
 
+def rules_for(project: Project, text: str) -> Rules:
+    """The rules whose definitions a text may use. Those of the settings are read only if needed."""
+    if project.named_rules or may_define(project.settings.rules, text):
+        return usable_rules(project)
+    return Rules()
+
+
 def parse_question(
     project: Project,
     formula: str | Query,
@@ -40,23 +49,22 @@ def parse_question(
     empty_nodes: bool = False,
     every_way: bool = False,
 ) -> Question:
-    """Reads a formula and keys with the project's definitions. A `Query` is taken as it is."""
+    """Reads a formula, or a Grew request, and keys. A `Query` is taken as it is."""
     key_texts = [keys] if isinstance(keys, str) else keys
     diagnostics = []
     if isinstance(formula, Query):
         query = formula
     else:
-        rules = Rules()
-        text = " ".join([formula, *key_texts])
-        if project.named_rules or may_define(project.settings.rules, text):
-            rules = usable_rules(project)
-        query = Query(
-            formula,
-            project.corpus.columns,
-            rules.defined,
-            empty_nodes=empty_nodes,
-            every_way=every_way,
-        )
+        rules = rules_for(project, " ".join([formula, *key_texts]))
+        columns = project.corpus.columns
+        if is_grew_request(formula):
+            from arcwise.query.grew_query import GrewQuery
+
+            query = GrewQuery(Text(formula), columns, rules.defined)
+        else:
+            query = Query(
+                formula, columns, rules.defined, empty_nodes=empty_nodes, every_way=every_way
+            )
         diagnostics += rules.diagnostics
     parsed_keys = query.keys(key_texts)
     project.files.add_inputs(word_lists(query.written, *(key.value for key in parsed_keys)))

@@ -12,7 +12,7 @@ from arcwise.logic.checker.terms import located
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.simplify import chain
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Ints, where
+from arcwise.treebank.arrays import Ints, renumbered, where
 from arcwise.treebank.column import Column
 
 if TYPE_CHECKING:
@@ -25,14 +25,14 @@ _LEFT_OUT = "…"
 
 
 def described(checker: "Checker", call: s.Call, points: Points) -> Column:
-    """The value of `order`, `frame`, `shape`, `features`, `label` or `arcs` at each point."""
+    """The value at each point of a function whose arguments are words."""
     words = [part for part in call.arguments if isinstance(part, s.Attribute)]
     nodes = [located(checker, word, points) for word in words]
     last = call.arguments[-1]
     condition = last if isinstance(last, s.Formula) else s.TRUE
     match call.function:
-        case "order":
-            return _order(checker, words, nodes)
+        case "order" | "precedence":
+            return _order(checker, words, nodes, is_short=call.function == "order")
         case "frame":
             return _frame(checker, condition, Points(nodes[0], points.names))
         case "shape":
@@ -63,20 +63,26 @@ def _by_point(texts: list[str], point: Ints, point_count: int) -> Iterator[list[
     return (texts[start:stop] for start, stop in pairwise(bounds))
 
 
-def _order(checker: "Checker", words: Sequence[s.Attribute], nodes: list[Ints]) -> Column:
-    """`SVO` for names of one letter, and else the names with spaces between them."""
+def _order(
+    checker: "Checker", words: Sequence[s.Attribute], nodes: list[Ints], is_short: bool
+) -> Column:
+    """`s << v << o`. The short form has spaces, or for names of one letter is `SVO`."""
     names = [".".join(filter(None, [word.name, *word.hops])) or "self" for word in words]
-    separator = " "
-    if all(len(name) == 1 for name in names):
+    separator = " " if is_short else " << "
+    if is_short and all(len(name) == 1 for name in names):
         names = [name.upper() for name in names]
         separator = ""
     table = np.stack(nodes, axis=1)
     ranking = np.argsort(checker.graph.position.take(table), axis=1, kind="stable")
     # A name that stands for no word comes last, and is left out.
     ranking[np.take_along_axis(table, ranking, axis=1) == checker.graph.nowhere] = -1
-    orders, order_of_row = np.unique(ranking, axis=0, return_inverse=True)
+    packed = np.zeros(len(ranking), np.int64)
+    for column in ranking.T:
+        packed = renumbered(packed) * (len(names) + 1) + column + 1
+    _, examples, order_of_row = np.unique(packed, return_index=True, return_inverse=True)
+    orders = ranking[examples]
     texts = [separator.join(names[i] for i in order if i >= 0) or None for order in orders.tolist()]
-    return Column.of_texts(texts).take(order_of_row.ravel())
+    return Column.of_texts(texts).take(order_of_row)
 
 
 def _frame(checker: "Checker", condition: s.Formula, points: Points) -> Column:

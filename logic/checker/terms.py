@@ -58,7 +58,8 @@ def agreeing(checker: "Checker", formula: s.Agree, points: Points) -> Mask:
 
 def text(checker: "Checker", attribute: s.Attribute, points: Points) -> Column:
     """The attribute's value at each point."""
-    return checker.attributes.text(attribute.key).take(located(checker, attribute, points))
+    codes, vocabulary = checker.attributes.text(attribute.key)
+    return Column(_at(checker, codes, located(checker, attribute, points)), vocabulary)
 
 
 def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:

@@ -122,6 +122,8 @@ def _chosen(checker: "Checker", choice: s.Call, points: Points, absent_is_empty:
 
 
 def _either(takes_first: Mask, first: Column, second: Column) -> Column:
+    if not takes_first.any():
+        return second
     rows = np.arange(len(takes_first))
     return stacked([first, second]).take(np.where(takes_first, rows, rows + len(rows)))
 

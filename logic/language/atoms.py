@@ -14,10 +14,8 @@ from arcwise.treebank.column import nfc
 from arcwise.treebank.formats import CONLLU, attribute_name
 from arcwise.treebank.reading.tables import read_rows, read_word_list
 from arcwise.treebank.spelling import did_you_mean, nearest
-from arcwise.treebank.universal import FEATURES, RELATIONS, TAGS
+from arcwise.treebank.universal import FEATURES, RELATIONS, SUD_RELATIONS, TAGS
 
-# Surface-syntactic UD has these, each one letter from a relation of UD.
-_SUD = ("subj", "comp", "mod", "udep")
 _UD_LABELS = {"upos": TAGS, "deprel": RELATIONS}
 EXPECTED_WORD = "expected a word: a name, perhaps with .head, .next or .prev"
 _FAMILY_SUFFIX = ":*"
@@ -175,7 +173,7 @@ class Atoms:
             return
         # Any subtype or layer is allowed, as in `nmod:poss` and `Number[psor]`.
         label = re.split(r"[:\[]", word)[0]
-        if label not in known and label not in _SUD:
+        if label not in known and label not in SUD_RELATIONS:
             self.doubts.append((label, where, known))
 
     def near_misses(self) -> Iterator[FormulaError]:

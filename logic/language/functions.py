@@ -67,6 +67,7 @@ FUNCTIONS = {
     ),
     "position": Function("position(word)", (Takes.WORD,)),
     "order": Function("order(s, v, o)", (Takes.WORD,) * 2, Takes.WORD, repeats=True),
+    "precedence": Function("precedence(s, v, o)", (Takes.WORD,), Takes.WORD, repeats=True),
     "frame": Function("frame(word), or frame(word, formula)", (Takes.WORD,), Takes.FORMULA),
     "shape": Function("shape(word), or shape(word, formula)", (Takes.WORD,), Takes.FORMULA),
     "features": Function("features(word)", (Takes.WORD,)),

@@ -7,6 +7,8 @@ from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
 from arcwise.logic.language.parser import STATEMENTS, parse_tree, parser
 
 _FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
+_GREW_ITEM = re.compile(r"(?:\s|%.*)*+(?:pattern|with|without|global)\s*\{")
+_GREW_COMMENT = re.compile(r"%.*")
 _COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
 _LAST_WORD = re.compile(r"\w+\Z")
 # Between them, these finish any token that has been begun: a name or a number, quoted text, a
@@ -24,6 +26,26 @@ def start_symbol(text: str) -> str:
     """The grammar's `rules` for statements, and `query` for a formula."""
     first = _FIRST_WORD.match(text)
     return "rules" if first and first[1] in STATEMENTS else "query"
+
+
+def is_grew_request(text: str) -> bool:
+    """Whether the text starts as one of Grew's requests does, and as no formula can."""
+    return _GREW_ITEM.match(text) is not None
+
+
+def is_request_file(text: str) -> bool:
+    """Whether the text is the name of a file with one of Grew's requests, as Grew names them."""
+    return text.endswith(".req") and not is_grew_request(text)
+
+
+def continues_request(text: str, line: str) -> bool:
+    """Whether the line adds an item to a Grew request, or follows the comment that opens one."""
+    if not _GREW_COMMENT.sub("", text).strip():
+        return is_grew_request(line) or line.startswith("%")
+    is_further_item = is_grew_request(line) and not line.startswith("pattern")
+    return is_grew_request(text) and (
+        is_further_item or line.startswith("%") or is_unfinished(text)
+    )
 
 
 def is_blank(text: str) -> bool:
@@ -74,7 +96,7 @@ def _keywords() -> Iterator[str]:
         spelling = terminal.pattern.value
         if terminal.pattern.type == "str":
             yield spelling
-        elif spelling.endswith(r"(?=\s*\()"):
+        elif spelling.endswith((r"(?=\s*\()", r")(?=\()")) and terminal.name != "MACRO":
             yield from (f"{name}(" for name in _FUNCTION_NAME.findall(spelling))
 
 
@@ -82,7 +104,12 @@ def _syntax_error(text: str) -> FormulaError | None:
     if is_blank(text):
         return None
     try:
-        parse_tree(Text(text), start_symbol(text))
+        if is_grew_request(text):
+            from arcwise.logic.language.grew.reading import parse
+
+            parse(Text(text), "request")
+        else:
+            parse_tree(Text(text), start_symbol(text))
     except FormulaError as error:
         return error
     return None

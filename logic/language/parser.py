@@ -64,27 +64,36 @@ _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "MORETHAN": ">"}
 
 @cache
 def parser() -> Lark:
-    """The parser. Building its tables takes longer than most queries, so they are cached.
+    """The parser of formulas, keys and rules."""
+    return cached_parser("grammar.lark", _STARTS)
+
+
+def cached_parser(grammar_file: str, starts: list[str]) -> Lark:
+    """Building a parser's tables takes longer than most queries, so they are cached.
 
     The cache is not beside the bytecode, since what pip leaves behind there would shadow the next
     install.
     """
-    with open(os.path.join(_FOLDER, "grammar.lark"), encoding="utf-8") as file:
+    with open(os.path.join(_FOLDER, grammar_file), encoding="utf-8") as file:
         grammar = file.read()
     store = Cache(platformdirs.user_cache_dir("arcwise-grammar"), megabytes=8)
-    key = f"JSON {lark.__version__} {sys.version} {_STARTS} {grammar}"
+    key = f"JSON {lark.__version__} {sys.version} {starts} {grammar}"
     tables = store.get(key)
     if tables and (loaded := parser_from(bytes(tables))):
         return loaded
-    built = Lark(grammar, parser="lalr", start=_STARTS, propagate_positions=True)
+    built = Lark(grammar, parser="lalr", start=starts, propagate_positions=True)
     store.put(key, tables_of(built))
     return built
 
 
-def parse_tree(text: Text, start: str) -> Parsed:
-    """Parses the text as a `query`, as `keys` or as `rules`. Raises FormulaError for a mistake."""
+def require_utf8(text: Text) -> None:
     if stray := re.search(r"[\ud800-\udfff]", text.content):
         raise text.error("this is not UTF-8 text", *stray.span())
+
+
+def parse_tree(text: Text, start: str) -> Parsed:
+    """Parses the text as a `query`, as `keys` or as `rules`. Raises FormulaError for a mistake."""
+    require_utf8(text)
     try:
         tree = parser().parse(text.content, start)
     except UnexpectedInput as error:
@@ -122,7 +131,7 @@ def acceptable(state: Any) -> set[str]:
 
 def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     """Lark's error as one that says what was probably meant."""
-    start, word = _unexpected(error, text.content)
+    start, word = unexpected(error, text.content)
     before = text.content[:start]
     if word == ">":
         # In `VERB <obj>`, the parser takes the < for a comparison, and stumbles only at the >.
@@ -137,7 +146,7 @@ def _explained(error: UnexpectedInput, text: Text) -> FormulaError:
     return UnfinishedError(f"the {subject} ends too soon; {advice}", text, start, start)
 
 
-def _unexpected(error: UnexpectedInput, content: str) -> tuple[int, str]:
+def unexpected(error: UnexpectedInput, content: str) -> tuple[int, str]:
     """Where parsing stopped, and the word or sign there. At the end of the text there is none."""
     token = getattr(error, "token", None)
     if token is not None and token.type == "$END":

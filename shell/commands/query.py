@@ -15,6 +15,7 @@ from arcwise.shell.arguments import (
     add_rules,
     whole_number,
 )
+from arcwise.shell.commands.grew_options import add_grew, asked_for, show_formula
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.terminal import Output, output_to, tell_all
 from arcwise.treebank import defaults
@@ -80,6 +81,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
     add_enhanced(parser)
     add_rows(parser)
+    add_grew(parser)
     add_rules(parser)
     add_output(parser)
     add_reading(parser)
@@ -88,12 +90,15 @@ def declare(parser: Parser) -> None:
 def run(options: Options) -> int:
     from arcwise.workflows import count, export, frequencies
 
+    if options.show_formula:
+        return show_formula(options)
     format = chosen_format(options, MATCH_FORMATS)
     if options.by and format not in _FREQUENCY_FORMATS:
         raise ArcwiseError(f"--by gives a table, which cannot be {format}")
     if (options.sort or options.rows) and (options.count or options.by):
         raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
     project = open_project(options)
+    formula = asked_for(options, project)
     lists_matches = not (options.count or options.by)
     shared: dict[str, Any] = {
         "sample": options.sample,
@@ -105,17 +110,17 @@ def run(options: Options) -> int:
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
         if options.count:
-            number = count(project, options.formula, limit=options.limit, **shared)
+            number = count(project, formula, limit=options.limit, **shared)
             output.lines([str(number.value)])
             diagnostics = number.diagnostics
         elif options.by:
-            table = frequencies(project, options.formula, options.by, **shared)
+            table = frequencies(project, formula, options.by, **shared)
             _write_frequencies(table.value, format, options, output)
             diagnostics = table.diagnostics
         else:
             listing = export(
                 project,
-                options.formula,
+                formula,
                 format=format,
                 file_name=options.output or "",
                 show=options.show or (),

@@ -4,7 +4,7 @@ import re
 
 from arcwise.display.tables import Table
 from arcwise.logic.language.inputs import is_blank, start_symbol
-from arcwise.shell.repl import exploring, file_commands, rule_commands
+from arcwise.shell.repl import exploring, file_commands, grew_commands, rule_commands
 from arcwise.shell.repl.registry import Arguments, DotCommand, Takes, dot_command
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import tell
@@ -85,7 +85,14 @@ def _quit(session: Session, arguments: Arguments) -> None:
     session.drops_edits = arguments.is_forced
 
 
-_ALL = (_help, _quit, *exploring.COMMANDS, *rule_commands.COMMANDS, *file_commands.COMMANDS)
+_ALL = (
+    _help,
+    _quit,
+    *exploring.COMMANDS,
+    *rule_commands.COMMANDS,
+    *file_commands.COMMANDS,
+    *grew_commands.COMMANDS,
+)
 COMMANDS: dict[str, DotCommand] = {
     command.name: command for command in sorted(_ALL, key=lambda command: command.name)
 }

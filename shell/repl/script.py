@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from arcwise.logic.language.inputs import can_start_input, is_unfinished
+from arcwise.logic.language.inputs import can_start_input, continues_request, is_unfinished
 from arcwise.shell.repl.commands import execute
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import tell
@@ -39,6 +39,6 @@ def _continues(text: str, line: str) -> bool:
     """An indented line continues the input before it. So does one that, like `}`, starts none."""
     if not line.strip() or line.lstrip().startswith(".") or text.lstrip().startswith("."):
         return False
-    if line[0] in " \t":
+    if line[0] in " \t" or continues_request(text, line):
         return True
     return is_unfinished(text) and not can_start_input(line)

@@ -1,0 +1,1 @@
+"""Translates Grew's requests and clustering keys into formulas and keys."""
