@@ -38,6 +38,7 @@ class ChoiceQuery(Query):
         )
         self.text = printed(self.written)
         self.typed = with_condition(source.typed, condition)
+        self.names = source.names
         self.chosen = tuple(chosen)
         self._source = source
         self._condition = simplify(condition)
@@ -54,9 +55,11 @@ class ChoiceQuery(Query):
         if not self.chosen:
             meets = checker.holds(self._condition, Points(earlier.nodes, {}))
             return Hits(self, shard, earlier.nodes.compress(meets))
+        # A Grew request may run as another formula, with further names, on data that has faults.
+        chosen = counted_names(earlier.query, ()) if self.every_way else self.chosen
         tables = []
         total = 0
-        for part in each_choice(earlier, self.chosen, checker):
+        for part in each_choice(earlier, chosen, checker):
             meets = checker.holds(self._condition, part.points)
             tables.append(_in_order_of_file(part.take(meets)))
             total += len(tables[-1].point)

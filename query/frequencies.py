@@ -1,5 +1,6 @@
 """Counts of matches by the values of keys."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,7 +47,8 @@ class Counted(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.query.text or printed(self.query.written)
+        """The formula or the request, on one line."""
+        return re.sub(r"\s*\n\s*", " ", self.query.text.strip()) or printed(self.query.written)
 
 
 class Tallies(NamedTuple):

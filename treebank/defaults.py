@@ -36,3 +36,5 @@ RANKING_ATTRIBUTE = "lemma"
 RANKING_MIN_COUNT = 2
 RANKING_BACKGROUNDS = ("corpus", "matches")
 RANKING_BACKGROUND = "corpus"
+# How a Grew request reads labels. The first is the default, and suits UD as well.
+GREW_CONFIGS = ("sud", "ud")

@@ -7,6 +7,7 @@ from .expressions import learn_lexicon as learn_lexicon
 from .expressions import rank_expressions as rank_expressions
 from .expressions import score_expressions as score_expressions
 from .expressions import tag_expressions as tag_expressions
+from .grew import grew_request as grew_request
 from .learning import combine as combine
 from .learning import learn as learn
 from .learning import relabel as relabel
@@ -15,7 +16,6 @@ from .loading import load as load
 from .querying import MatchStream as MatchStream
 from .querying import count as count
 from .querying import export as export
-from .querying import frequencies as frequencies
 from .querying import query as query
 from .querying import stats as stats
 from .querying import why_no_match as why_no_match
@@ -25,5 +25,6 @@ from .rule_files import find_rule as find_rule
 from .rule_files import run_examples as run_examples
 from .scoring import score as score
 from .sorting import sort as sort
+from .studying import frequencies as frequencies
 from .studying import keyness as keyness
 from .studying import pick as pick

@@ -7,12 +7,10 @@ from typing import TypeVar
 
 from arcwise.display.formats import DRAWINGS, MATCH_FORMATS, format_named_by, require_format
 from arcwise.display.text import require_width
-from arcwise.logic.language.builder import Key
 from arcwise.project import Project
 from arcwise.query import empty_results
 from arcwise.query.drawings import empty_rows, parse_rows
-from arcwise.query.figures import TableOptions
-from arcwise.query.frequencies import Counted, Frequencies, Tallies, count_hits, tally_table
+from arcwise.query.frequencies import count_hits
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
 from arcwise.query.output import MatchRenderer
@@ -97,7 +95,7 @@ def query(
     """
     asked, _, diagnostics = parse_question(project, formula, (), empty_nodes, every_way)
     render = _as_they_are if project.corpus.is_loaded else _detached
-    sampler = _sampler(sample, limit, seed)
+    sampler = sampler_for(sample, limit, seed)
     search = Search(asked, render, (), limit, sampler, explains_no_match=explain_no_match)
     run = SearchRun(search, project.corpus, execution)
     return Result(MatchStream(asked, searched(run, project, diagnostics)), diagnostics)
@@ -130,7 +128,9 @@ def count(
     3
     """
     asked, _, diagnostics = parse_question(project, formula, (), empty_nodes, every_way)
-    search = Search(asked, count_hits, (), limit, _sampler(sample, limit, seed), only_counts=True)
+    search = Search(
+        asked, count_hits, (), limit, sampler_for(sample, limit, seed), only_counts=True
+    )
     run = SearchRun(search, project.corpus, execution)
     return Result(sum(searched(run, project, diagnostics)), diagnostics)
 
@@ -153,83 +153,6 @@ def why_no_match(
     if sum(searched(run, project, diagnostics)):
         return Result(None, diagnostics)
     return Result(empty_results.explain_no_match(asked, run.totals.partial_matches), diagnostics)
-
-
-def frequencies(
-    project: Project,
-    formula: str | Query,
-    by: str | Sequence[str] = (),
-    *,
-    beside: str | Sequence[str] = (),
-    row_shares: bool = False,
-    rates: bool = False,
-    intervals: bool = False,
-    rarest_first: bool = False,
-    sample: int | None = None,
-    seed: int | None = None,
-    empty_nodes: bool = False,
-    every_way: bool = False,
-    execution: Execution = DEFAULT_EXECUTION,
-) -> Result[Frequencies]:
-    """The matches of a formula, counted by the values of keys.
-
-    If the keys read named words, each different choice of those words counts.
-
-    Args:
-        project: The treebank, and the rules whose definitions may be used.
-        formula: The formula.
-        by: Attributes, captures or formulas, such as `"lemma, s.Case"`.
-        beside: Further formulas, which are counted by the same keys in columns of their own.
-        row_shares: Whether a share is of its row, which has the same values but for the last key.
-        rates: Whether to give rates per 1,000 words. Where keys describe sentences or files, those
-            are the words of the row's own group.
-        intervals: Whether shares and rates have 95% confidence intervals.
-        rarest_first: Whether to start from the rarest row.
-        sample: Take so many matches at random.
-        seed: Makes the sample repeatable.
-        empty_nodes: Whether empty nodes can match too.
-        every_way: Whether each way in which the formula holds is a match, and not each word.
-        execution: How the work runs.
-
-    >>> project = arcwise.Project.open("examples")
-    >>> arcwise.workflows.frequencies(project, "VERB & <nsubj> s:*", "s.upos").value["PRON"]
-    12
-    """
-    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
-    formulas = [Counted(asked, keys)]
-    for text in [beside] if isinstance(beside, str) else beside:
-        other = parse_question(project, text, by, asked.empty_nodes, asked.every_way)
-        formulas.append(Counted(other.query, other.keys))
-        diagnostics += other.query.cautions()
-    options = TableOptions(row_shares, rates, intervals, rarest_first)
-    _require_sound_table(formulas, options, is_sample=sample is not None)
-    # The further formulas are checked for slips as keys are.
-    checked = [*keys, *(Key(other.title, other.query.typed) for other in formulas[1:])]
-    search = Search(
-        asked,
-        partial(tally_table, formulas=formulas, with_words=rates),
-        checked,
-        sampler=_sampler(sample, None, seed),
-        explains_no_match=not beside,
-        only_counts=True,
-    )
-    run = SearchRun(search, project.corpus, execution)
-    tallies = Tallies.summed(searched(run, project, diagnostics))
-    sample_size = run.shown if run.shown < run.totals.matches else None
-    return Result(Frequencies(formulas, tallies, options, sample_size), diagnostics)
-
-
-def _require_sound_table(formulas: list[Counted], options: TableOptions, is_sample: bool) -> None:
-    key_count = len(formulas[0].keys)
-    has_several = len(formulas) > 1
-    if not (key_count or has_several or options.rates):
-        raise ArcwiseError("counting by something needs a key, such as 'lemma'")
-    if options.row_shares and key_count + has_several < 2:
-        raise ArcwiseError("shares within rows need two keys, or one key and several formulas")
-    if is_sample and (options.rates or has_several):
-        raise ArcwiseError("rates and formulas side by side need all the matches, not a sample")
-    if len({formula.title for formula in formulas}) < len(formulas):
-        raise ArcwiseError("the table has the same formula twice")
 
 
 def export(
@@ -310,7 +233,7 @@ def export(
         renderer.render,
         keys,
         limit,
-        _sampler(sample, limit, seed),
+        sampler_for(sample, limit, seed),
         counts_sentences=True,
         fills_one_page=is_capped,
     )
@@ -320,7 +243,7 @@ def export(
             search,
             render=sorted_output.render,
             limit=None,
-            sampler=_sampler(sample, None, seed),
+            sampler=sampler_for(sample, None, seed),
             fills_one_page=False,
         )
     run = SearchRun(search, project.corpus, execution)
@@ -372,7 +295,8 @@ def searched(
     diagnostics += run.diagnostics() + skipped_sentences(project.corpus)
 
 
-def _sampler(size: int | None, limit: int | None, seed: int | None) -> Sampler | None:
+def sampler_for(size: int | None, limit: int | None, seed: int | None) -> Sampler | None:
+    """What draws a sample of this size, if one is asked for."""
     if size is None:
         return None
     # The first few of a larger sample would favour the start of the corpus.

@@ -12,6 +12,7 @@ from arcwise.shell.arguments import (
     add_ways,
     whole_number,
 )
+from arcwise.shell.commands.grew_options import add_grew, asked_for, show_formula
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.tables import add_title, write_table
 from arcwise.shell.terminal import output_to, tell_all
@@ -60,6 +61,7 @@ def declare(parser: Parser) -> None:
     add_ways(parser)
     add_format(parser, STUDY_FORMATS)
     add_title(parser)
+    add_grew(parser)
     add_rules(parser)
     add_output(parser)
     add_reading(parser)
@@ -69,18 +71,21 @@ def run(options: Options) -> int:
     from arcwise.treebank.reading.sources import STDIN
     from arcwise.workflows import keyness
 
+    if options.show_formula:
+        return show_formula(options)
     format = chosen_format(options, STUDY_FORMATS)
     project = open_project(options)
     if STDIN in project.paths and STDIN in options.against:
         raise ArcwiseError("only one of the two corpora can come from standard input")
     reference = open_project(options, options.against)
     project.files.add_inputs(reference.files.inputs)
+    formula = asked_for(options, project)
     execution = streaming_execution(options, project)
     with output_to(project, options.output, is_only_result=True) as output:
         result = keyness(
             project,
             reference,
-            options.formula,
+            formula,
             options.by,
             among=options.among,
             sort=options.sort,

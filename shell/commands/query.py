@@ -16,6 +16,7 @@ from arcwise.shell.arguments import (
     add_ways,
     whole_number,
 )
+from arcwise.shell.commands.grew_options import add_grew, asked_for, show_formula
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.tables import add_table_options, asks_for_table, table_keywords, write_table
 from arcwise.shell.terminal import output_to, tell, tell_all
@@ -79,6 +80,7 @@ def declare(parser: Parser) -> None:
     add_ways(parser)
     add_enhanced(parser)
     add_rows(parser)
+    add_grew(parser)
     add_rules(parser)
     add_output(parser)
     add_table_options(parser)
@@ -88,6 +90,10 @@ def declare(parser: Parser) -> None:
 def run(options: Options) -> int:
     from arcwise.workflows import count, export, frequencies
 
+    if options.show_formula and options.pick:
+        raise ArcwiseError("--pick tells its formula by itself, so leave out --show-formula")
+    if options.show_formula:
+        return show_formula(options)
     format = chosen_format(options, MATCH_FORMATS)
     gives_table = asks_for_table(options)
     if gives_table and format not in STUDY_FORMATS:
@@ -95,6 +101,9 @@ def run(options: Options) -> int:
     if (options.sort or options.rows) and (options.count or gives_table):
         raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
     project = open_project(options)
+    formula: str | Query = asked_for(options, project)
+    if options.pick:
+        formula = _picked(project, formula, options)
     lists_matches = not (options.count or gives_table)
     shared: dict[str, Any] = {
         "sample": options.sample,
@@ -105,7 +114,6 @@ def run(options: Options) -> int:
     }
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
-        formula = _picked(project, options) if options.pick else options.formula
         if options.count:
             number = count(project, formula, limit=options.limit, **shared)
             output.lines([str(number.value)])
@@ -137,14 +145,14 @@ def run(options: Options) -> int:
     return 0
 
 
-def _picked(project: "Project", options: Options) -> "Query":
+def _picked(project: "Project", formula: "str | Query", options: Options) -> "Query":
     """The query for the row that --pick names. Its formula is told, to be used again."""
     from arcwise.query.rows import typed_value
     from arcwise.workflows import pick
 
     result = pick(
         project,
-        options.formula,
+        formula,
         options.by,
         [typed_value(text) for text in options.pick],
         empty_nodes=options.empty_nodes,

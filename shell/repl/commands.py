@@ -4,7 +4,7 @@ import re
 
 from arcwise.display.tables import Table
 from arcwise.logic.language.inputs import is_blank, start_symbol
-from arcwise.shell.repl import counting, exploring, file_commands, rule_commands
+from arcwise.shell.repl import counting, exploring, file_commands, grew_commands, rule_commands
 from arcwise.shell.repl.registry import Arguments, DotCommand, Takes, dot_command
 from arcwise.shell.repl.session import Session
 from arcwise.shell.terminal import tell
@@ -92,6 +92,7 @@ _ALL = (
     *exploring.COMMANDS,
     *rule_commands.COMMANDS,
     *file_commands.COMMANDS,
+    *grew_commands.COMMANDS,
 )
 COMMANDS: dict[str, DotCommand] = {
     command.name: command for command in sorted(_ALL, key=lambda command: command.name)

@@ -11,9 +11,6 @@ from hypothesis import strategies as st
 from support import EXAMPLES, conllu
 
 import arcwise
-from arcwise import workflows
-from arcwise.logic.language.builder import parse_formula
-from arcwise.query.hits import Query
 
 OBLIQUES = "VERB & <obl> o:*"
 TEXT = conllu(
@@ -128,18 +125,27 @@ def test_a_rows_query_gives_just_that_row(random):
             assert dict(picked.by(*keys)) == expected
 
 
-def test_the_condition_does_not_come_from_a_keys_label(treebank):
-    project = arcwise.Project.open(treebank)
+@pytest.mark.parametrize("keys", ["O.Case", "V.lemma, O.form", "V#O", "{ V << O }", "e.label"])
+@pytest.mark.parametrize("fault", ["", conllu("x/VERB/2/obl y/VERB/1/obl")], ids=["sound", "cycle"])
+def test_the_rows_of_a_grew_request(keys, fault):
+    bank = arcwise.Treebank.from_text(TEXT + fault)
+    matches = bank.query("pattern { e: V -[obl]-> O }")
+    table = matches.by(keys)
+    assert table.total == len(matches)
+    for row, count in table.items():
+        assert dict(matches.pick(keys, row).by(keys)) == {row: count}
+        if not fault:
+            assert len(bank.query(table.formula(row), every_way=True)) == count
 
-    class Foreign(Query):
-        def keys(self, texts):
-            return [key._replace(label="O#Case") for key in super().keys(["o.Case"])]
 
-    query = Foreign(parse_formula(OBLIQUES))
-    query.text = "pattern { V -[obl]-> O }"
-    row = workflows.pick(project, query, "O#Case", "Ine").value
-    assert row.text == f"{OBLIQUES} & whole(o.Case)=Ine"
-    assert workflows.frequencies(project, query, "O#Case").value.formula("Ine") == row.text
+def test_a_grew_request_on_the_command_line(cli, treebank):
+    command = ["pattern {\n  V -[obl]-> O }", treebank, "--by", "O.Case"]
+    assert cli("query", *command, "--pick", "Ine", "--count").out == "2\n"
+    assert (
+        "pattern { V -[obl]-> O } count"
+        in cli("query", *command, "--beside", "pattern { V -[nsubj]-> O }", "--format", "csv").out
+    )
+    assert "counted every way" in cli("keyness", *command, "--against", treebank).out
 
 
 def test_a_file_name_that_is_not_composed(tmp_path):
