@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arcwise.display.drawings.svg import Diagram, _escaped, _text, _text_width
+from arcwise.display.drawings.svg import Diagram, escaped_xml, text_element, text_width
 from arcwise.display.text import escape_controls
 
 # Okabe and Ito's colours stay apart for colour-blind readers. Each has the ink that shows on it.
@@ -99,14 +99,14 @@ class _Scale(NamedTuple):
 def chart_svg(chart: BarChart) -> str:
     """The chart as a whole image."""
     labels = [_shortened(row.label) for row in chart.rows]
-    left = _MARGIN + max((_text_width(label, _LABEL_SIZE) for label in labels), default=0) + _GAP
+    left = _MARGIN + max((text_width(label, _LABEL_SIZE) for label in labels), default=0) + _GAP
     scale = _Scale(left, _ticks(chart))
     texts = [bar.text for row in chart.rows for bar in row.bars if not chart.is_stacked]
-    room_for_texts = max((_text_width(text, _SMALL_SIZE) for text in texts), default=_MARGIN)
+    room_for_texts = max((text_width(text, _SMALL_SIZE) for text in texts), default=_MARGIN)
     width = left + _PLOT_WIDTH + _GAP + room_for_texts + _MARGIN
 
     title = _shortened(chart.title, _LONGEST_TITLE)
-    parts = [f"<title>{_escaped(title)}</title>"]
+    parts = [f"<title>{escaped_xml(title)}</title>"]
     y = _paragraph(parts, title, _GAP, width, _TITLE_SIZE, _INK)
     top = _legend(parts, chart.series, y, left, width) + _MARGIN
     row_height = _GAP + _BAR_HEIGHT
@@ -116,7 +116,9 @@ def chart_svg(chart: BarChart) -> str:
     parts += _axis(chart, scale, top, bottom)
     for number, (label, row) in enumerate(zip(labels, chart.rows, strict=True)):
         middle = top + row_height * number + row_height // 2
-        parts.append(_text(left - _GAP, middle + _BASELINE_DROP, label, _LABEL_SIZE, _INK, _END))
+        parts.append(
+            text_element(left - _GAP, middle + _BASELINE_DROP, label, _LABEL_SIZE, _INK, _END)
+        )
         draw = _stacked_bars if chart.is_stacked else _separate_bars
         parts += draw(row.bars, scale, middle)
     caption = escape_controls(chart.caption)
@@ -151,10 +153,10 @@ def _ticks(chart: BarChart) -> list[float]:
 
 def _paragraph(parts: list[str], text: str, y: int, width: int, size: int, colour: str) -> int:
     """Adds the text in as many lines as it needs below y, and gives the last baseline."""
-    character_width = max(_text_width(text, size), 1) / max(len(text), 1)
+    character_width = max(text_width(text, size), 1) / max(len(text), 1)
     for line in textwrap.wrap(text, int((width - 2 * _MARGIN) / character_width)):
         y += _LINE_HEIGHT
-        parts.append(_text(_MARGIN, y, line, size, colour, _START))
+        parts.append(text_element(_MARGIN, y, line, size, colour, _START))
     return y
 
 
@@ -162,12 +164,12 @@ def _legend(parts: list[str], series: Sequence[str], y: int, left: int, width: i
     """Adds a swatch and a name for each series below y, and gives the last baseline."""
     x = width
     for name, (colour, _) in zip(map(_shortened, series), _COLOURS, strict=False):
-        room = _SWATCH + _GAP + _text_width(name, _LABEL_SIZE) + _GAP
+        room = _SWATCH + _GAP + text_width(name, _LABEL_SIZE) + _GAP
         if x + room > width:
             x = left
             y += _LINE_HEIGHT + _BASELINE_DROP
         parts.append(_rectangle(x, x + _SWATCH, y - _SWATCH + 1, _SWATCH, colour))
-        parts.append(_text(x + _SWATCH + _BASELINE_DROP, y, name, _LABEL_SIZE, _INK, _START))
+        parts.append(text_element(x + _SWATCH + _BASELINE_DROP, y, name, _LABEL_SIZE, _INK, _START))
         x += room
     return y
 
@@ -176,9 +178,9 @@ def _axis(chart: BarChart, scale: _Scale, top: int, bottom: int) -> Iterator[str
     for tick in scale.ticks:
         x = scale.x(tick)
         yield f'<path d="M{x} {top}V{bottom}" stroke="{_GRID if tick else _GREY}"/>'
-        yield _text(x, bottom + _MARGIN, f"{tick:,.10g}{chart.unit}", _SMALL_SIZE, _GREY)
+        yield text_element(x, bottom + _MARGIN, f"{tick:,.10g}{chart.unit}", _SMALL_SIZE, _GREY)
     centre = scale.left + _PLOT_WIDTH // 2
-    yield _text(centre, bottom + 2 * _LINE_HEIGHT, _shortened(chart.axis), _LABEL_SIZE, _INK)
+    yield text_element(centre, bottom + 2 * _LINE_HEIGHT, _shortened(chart.axis), _LABEL_SIZE, _INK)
 
 
 def _stacked_bars(bars: Sequence[Bar], scale: _Scale, middle: int) -> Iterator[str]:
@@ -188,8 +190,10 @@ def _stacked_bars(bars: Sequence[Bar], scale: _Scale, middle: int) -> Iterator[s
         reached += bar.value
         end = scale.x(reached)
         yield _rectangle(start, end, middle - _BAR_HEIGHT // 2, _BAR_HEIGHT, colour)
-        if _text_width(bar.text, _SMALL_SIZE) <= end - start:
-            yield _text((start + end) // 2, middle + _BASELINE_DROP, bar.text, _SMALL_SIZE, ink)
+        if text_width(bar.text, _SMALL_SIZE) <= end - start:
+            yield text_element(
+                (start + end) // 2, middle + _BASELINE_DROP, bar.text, _SMALL_SIZE, ink
+            )
 
 
 def _separate_bars(bars: Sequence[Bar], scale: _Scale, middle: int) -> Iterator[str]:
@@ -202,7 +206,7 @@ def _separate_bars(bars: Sequence[Bar], scale: _Scale, middle: int) -> Iterator[
         if bar.interval:
             yield _whisker(scale.x(bar.interval[0]), scale.x(bar.interval[1]), y)
         after = scale.x(max(bar.extent)) + _GAP
-        yield _text(after, y + _BASELINE_DROP, bar.text, _SMALL_SIZE, _INK, _START)
+        yield text_element(after, y + _BASELINE_DROP, bar.text, _SMALL_SIZE, _INK, _START)
         top += height
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from arcwise.display.json_output import escape_json, json_array
-from arcwise.display.spreadsheets import NEEDS_GUARD
+from arcwise.display.spreadsheets import NEEDS_GUARD, guarded
 from arcwise.treebank.column import ABSENT
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _as_csv(frame: "pl.DataFrame", include_header: bool) -> str:
     import polars as pl
 
     frame = frame.with_columns(pl.col(pl.String).str.replace(NEEDS_GUARD, "'$1"))
-    return frame.write_csv(include_header=include_header)
+    return frame.rename(guarded).write_csv(include_header=include_header)
 
 
 def join_rows(parts: Iterable[EncodedRows], format: str) -> Iterator[bytes]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from arcwise.display.data_formats import encode_frame
 from arcwise.display.direction import for_programs
 from arcwise.display.formats import STUDY_FORMATS, TEXT, require_format
-from arcwise.display.spreadsheets import guarded
 from arcwise.display.text import encoded
 
 if TYPE_CHECKING:
@@ -30,7 +29,4 @@ def table_bytes(
     if format == "svg":
         return encoded([table.to_svg(title, limit)])
     frame = table.to_frame()[:limit]
-    if format == "csv":
-        # A heading is the user's own key or formula, which may start with a sign.
-        frame = frame.rename(guarded)
     return encode_frame(frame, format)

@@ -129,7 +129,7 @@ def diagram(picture: Picture) -> Diagram:
 # Layout
 
 
-def _text_width(text: str, font_size: int) -> int:
+def text_width(text: str, font_size: int) -> int:
     cells = max(width(text), len(text) * _LEAST_CELLS_PER_CHARACTER)
     return round(cells * font_size * _CELL_WIDTH)
 
@@ -151,7 +151,7 @@ def _rows(picture: Picture) -> list[_Row]:
 
 
 def _word_width(rows: list[_Row], position: int) -> int:
-    return _WORD_GAP + max(_text_width(row.texts[position], row.font_size) for row in rows)
+    return _WORD_GAP + max(text_width(row.texts[position], row.font_size) for row in rows)
 
 
 def _comment_lines(picture: Picture, diagram_width: int) -> list[tuple[str, bool]]:
@@ -159,14 +159,14 @@ def _comment_lines(picture: Picture, diagram_width: int) -> list[tuple[str, bool
     room = max(diagram_width, _NARROWEST_COMMENT) - 2 * _MARGIN
     lines = []
     for comment in picture.rows.comments:
-        characters = room * len(comment) // _text_width(comment, _ROW_SIZE)
+        characters = room * len(comment) // text_width(comment, _ROW_SIZE)
         is_right_to_left = is_mostly_right_to_left(comment)
         lines += [(line, is_right_to_left) for line in textwrap.wrap(comment, characters)]
     return lines
 
 
 def _comment_width(line: str) -> int:
-    return _text_width(line, _ROW_SIZE) + 2 * _MARGIN
+    return text_width(line, _ROW_SIZE) + 2 * _MARGIN
 
 
 def _centres(picture: Picture, rows: list[_Row]) -> tuple[list[int], int]:
@@ -175,7 +175,7 @@ def _centres(picture: Picture, rows: list[_Row]) -> tuple[list[int], int]:
     # For each word, this has the left end and least width of each arc whose right end it is.
     arcs_ending: list[list[tuple[int, int]]] = [[] for _ in widths]
     for arc in (*picture.arcs, *picture.enhanced):
-        least_width = _text_width(arc.label, _SMALL_SIZE) + 3 * _FOOT_OFFSET
+        least_width = text_width(arc.label, _SMALL_SIZE) + 3 * _FOOT_OFFSET
         if arc.head in (ROOT_HEAD, arc.dependent):
             widths[arc.dependent] = max(widths[arc.dependent], least_width)
         else:
@@ -245,7 +245,9 @@ class _Side(NamedTuple):
             lines.append(f'<path d="{path}" fill="none" stroke="{colour}"/>')
             lines.append(f'<path d="{self._arrow_head(end)}" fill="{colour}"/>')
             middle = (start + end) // 2
-            labels.append(_text(middle, y + _LABEL_DROP, arc.label, _SMALL_SIZE, colour, _HALO))
+            labels.append(
+                text_element(middle, y + _LABEL_DROP, arc.label, _SMALL_SIZE, colour, _HALO)
+            )
         return lines + labels
 
     def _line(self, arc: DrawnArc, y: int) -> tuple[int, str]:
@@ -275,22 +277,22 @@ def _word(node: DrawnWord, position: int, rows: list[_Row], x: int, top: int) ->
     is_empty_node = not node.id.isdigit()
     colour = _mark_colour(node) or (_GREY if is_empty_node else _INK)
     weight = "" if node.mark is None else _BOLD
-    tooltip = _escaped(f"{node.id} {node.lemma} {node.feats}")
+    tooltip = escaped_xml(f"{node.id} {node.lemma} {node.feats}")
     yield f"<g><title>{tooltip}</title>"
     y = top
     for row in rows:
         y += row.height
         text = row.texts[position]
         if text and row.colour:
-            yield _text(x, y, text, row.font_size, row.colour)
+            yield text_element(x, y, text, row.font_size, row.colour)
         elif text:
-            yield _text(x, y, text, row.font_size, colour, weight)
+            yield text_element(x, y, text, row.font_size, colour, weight)
     yield "</g>"
 
 
 def _comment(line: str, is_right_to_left: bool, x: int, y: int) -> str:
     # A line may start with a word of the other direction, which must not turn it round.
-    return _text(x, y, isolated(line, is_right_to_left), _ROW_SIZE, _INK)
+    return text_element(x, y, isolated(line, is_right_to_left), _ROW_SIZE, _INK)
 
 
 def _mark_colour(node: DrawnWord) -> str | None:
@@ -299,13 +301,13 @@ def _mark_colour(node: DrawnWord) -> str | None:
     return _MATCH if node.is_match else _NAMED
 
 
-def _text(x: int, y: int, text: str, size: int, colour: str, attributes: str = "") -> str:
+def text_element(x: int, y: int, text: str, size: int, colour: str, attributes: str = "") -> str:
     return (
         f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" '
-        f'unicode-bidi="plaintext"{attributes}>{_escaped(text)}</text>'
+        f'unicode-bidi="plaintext"{attributes}>{escaped_xml(text)}</text>'
     )
 
 
-def _escaped(text: str) -> str:
+def escaped_xml(text: str) -> str:
     # XML forbids these two characters even as references.
     return escape(re.sub("[\ufffe\uffff]", "\ufffd", text))

@@ -79,8 +79,8 @@ def run(options: Options) -> int:
         raise ArcwiseError("only one of the two corpora can come from standard input")
     reference = open_project(options, options.against)
     project.files.add_inputs(reference.files.inputs)
-    formula = asked_for(options, project)
     execution = streaming_execution(options, project)
+    formula = asked_for(options, project)
     with output_to(project, options.output, is_only_result=True) as output:
         result = keyness(
             project,

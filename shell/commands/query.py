@@ -101,16 +101,17 @@ def run(options: Options) -> int:
     if (options.sort or options.rows) and (options.count or gives_table):
         raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
     project = open_project(options)
+    lists_matches = not (options.count or gives_table)
+    execution = streaming_execution(options, project, writes_as_it_goes=lists_matches)
     formula: str | Query = asked_for(options, project)
     if options.pick:
         formula = _picked(project, formula, options)
-    lists_matches = not (options.count or gives_table)
     shared: dict[str, Any] = {
         "sample": options.sample,
         "seed": options.seed,
         "empty_nodes": options.empty_nodes,
         "every_way": options.all,
-        "execution": streaming_execution(options, project, writes_as_it_goes=lists_matches),
+        "execution": execution,
     }
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:

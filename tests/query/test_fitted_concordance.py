@@ -2,7 +2,6 @@ import os
 import re
 import sys
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -145,9 +144,8 @@ def test_the_shell_fits_its_pages(tmp_path):
 
 def test_a_name_that_stands_for_no_word_is_left_out():
     project = arcwise.load(EXAMPLES / "english.conllu").project
-    formula = "form=left & <nsubj> s:* & <obj> o:*"
+    formula = "form=left & maybe(<iobj> s:*) & <obj> o:*"
     (hits,) = arcwise.workflows.query(project, formula, limit=1).value.hold().parts
-    hits.named = hits.named | {"s": np.array([hits.shard.graph.nowhere])}
     assert next(citations(hits, (), 40)).text == "The ferry [[left]] the [o: harbour] at dawn ."
     assert list(next(matches_in(hits)).named) == ["o"]
     ((_, picture),) = next(cards(hits)).pictures

@@ -180,3 +180,24 @@ def test_the_command_forks_workers_for_a_large_input(tmp_path, entry, copies, fo
     done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
     assert done.stdout == f"{4 * copies}\n"
     assert done.stderr == "forked" * forks
+
+
+@posix
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["query", "pattern { X [lemma=/b./] }", "--count"],
+        ["query", "lemma~/b./", "--by", "form", "--pick", "is", "--count"],
+        ["keyness", "pattern { X [lemma=/b./] }", "--by", "X.form", "--against", ENGLISH],
+    ],
+    ids=["request", "row", "keyness"],
+)
+def test_workers_are_forked_before_a_regular_expression_is_read(tmp_path, arguments):
+    (tmp_path / "t.conllu").write_bytes(ENGLISH.read_bytes() * 2500)
+    code = (
+        "import os, sys;"
+        "os.register_at_fork(before=lambda: 'polars' in sys.modules and os._exit(9));"
+        "from arcwise.shell.main import run; run()"
+    )
+    command = [sys.executable, "-c", code, *arguments[:2], tmp_path, *arguments[2:], "--jobs", "2"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
