@@ -11,6 +11,7 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import Atoms
 from arcwise.logic.language.builder import FAILS
 from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.functions import FUNCTIONS
 from arcwise.logic.language.inputs import start_symbol
 from arcwise.logic.language.keywords import ATTRIBUTES, FACTS, GROUPS, HOPS, STEPS
 from arcwise.logic.language.packs import pack_names
@@ -152,8 +153,12 @@ def _formulas(scope: Scope) -> Iterator[Offer]:
         # A name with a space stands for a check, and is reached through `fails( )`.
         if isinstance(meaning, s.Formula) and " " not in name:
             yield name, "defined"
+        elif isinstance(meaning, s.Macro):
+            yield f"{name}(" if meaning.parameters else name, "defined"
     yield from _attributes("", scope)
     yield from ((word, "") for word in (*FACTS, "count(", "somewhere", "everywhere"))
+    yield from ((f"{name}(", function.usage) for name, function in FUNCTIONS.items())
+    yield "maybe(", "makes names optional"
 
 
 def _keywords(expected: Collection[str]) -> Iterator[Offer]:

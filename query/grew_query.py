@@ -49,6 +49,7 @@ class GrewQuery(Query):
         self._request = request
         self._splits_deep = splits_deep
         self._fault = simplify(translation.fault)
+        self._trusts_no_cycle = translation.context.trusts_no_cycle
         attributes = (node for node in self.written.walk() if isinstance(node, s.Attribute))
         self._reads_misc = any(attribute.key.startswith("misc.") for attribute in attributes)
 
@@ -68,9 +69,16 @@ class GrewQuery(Query):
 
     def run(self, shard: Shard, checker: Checker | None = None) -> Hits:
         checker = checker or Checker(shard)
-        if checker.truth(self._fault).any() or (self._reads_misc and _may_have_bare_item(shard)):
+        if self._is_unusual(checker):
             return self._for_any_data.run(shard, checker)
         return super().run(shard, checker)
+
+    def _is_unusual(self, checker: Checker) -> bool:
+        if self._trusts_no_cycle and checker.geometry.has_cycles:
+            return True
+        if self._reads_misc and _may_have_bare_item(checker.shard):
+            return True
+        return self._fault is not s.FALSE and bool(checker.truth(self._fault).any())
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
         """Each text holds Grew's clustering keys, or else keys in our own language."""

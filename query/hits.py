@@ -11,7 +11,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import Points, Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Definitions, Key, parse_formula, parse_keys
-from arcwise.logic.language.simplify import conjuncts, simplify
+from arcwise.logic.language.simplify import conjuncts, has_one_way, simplify
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
 from arcwise.treebank.column import Column
@@ -153,7 +153,7 @@ class Hits:
         Matches that are ways already stay as they are.
         """
         keep = frozenset(names)
-        if self.are_ways or not keep:
+        if self.are_ways or not keep or has_one_way(self.query.core):
             yield self
             return
         for ways in checker.ways_in_batches(self.query.core, self.nodes, keep):

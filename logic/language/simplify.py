@@ -298,6 +298,20 @@ def guard(formula: s.Formula) -> s.Formula:
 
 
 @memoised
+def has_one_way(formula: s.Node) -> bool:
+    """Whether the node at which a simplified formula holds settles what all its names stand for."""
+    match formula:
+        case _ if not formula.binds:
+            return True
+        case s.Diamond(path, body):
+            steps = (link for link in links(path) if not isinstance(link, s.Test))
+            return all(step in s.SINGLE_STEPS for step in steps) and has_one_way(body)
+        case s.And() | s.Bind() | s.At() | s.Maybe():
+            return all(map(has_one_way, formula.children))
+    return False
+
+
+@memoised
 def is_columnar(node: s.Node) -> bool:
     """Whether whole-column operations settle it, with no table of pairs of words."""
     if isinstance(node, s.Both | s.Polyadic | s.Name | s.At | s.Bind | s.Agree) or node.free:

@@ -58,13 +58,9 @@ class Distinctness:
         theirs = self._values[other]
         return any(mine[feature].isdisjoint(theirs[feature]) for feature in mine.keys() & theirs)
 
-    def steps_apart(self, one: str, other: str) -> int | None:
-        """How many basic arcs lead down from either to the other. Without a cycle, they differ."""
-        for lower, upper in ((one, other), (other, one)):
-            for steps, ancestor in enumerate(self._ancestors(lower), 1):
-                if ancestor == upper:
-                    return steps
-        return None
+    def is_one_above_other(self, one: str, other: str) -> bool:
+        """Whether basic arcs lead down from either to the other. Without a cycle, they differ."""
+        return one in self._ancestors(other) or other in self._ancestors(one)
 
     def _ancestors(self, node: str) -> Iterator[str]:
         # The bound is for a request that has a cycle.

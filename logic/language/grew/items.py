@@ -25,8 +25,6 @@ _ANY_EDGE = Labels()
 _ROOT_EDGE = Labels(exactly(["root"]), None)
 _DOWN = s.Repeat(_ANY_EDGE.path(upward=False), 0, None)
 _UP = s.Repeat(_ANY_EDGE.path(upward=True), 0, None)
-_IS_OWN_HEAD = s.Compare(s.Attribute("distance"), "=", s.Number(0))
-_IS_CUT_OFF = s.Not(s.Or((s.Flag("empty"), s.Present(s.Attribute("depth")))))
 
 
 class Context:
@@ -37,10 +35,12 @@ class Context:
 
     Attributes:
         faults: Formulas that hold at some node of any tree that the translation was wrong to trust.
+        trusts_no_cycle: Whether it would also be wrong of a tree with a cycle.
     """
 
     def __init__(self, tags: Collection[str]) -> None:
         self.faults: list[s.Formula] = []
+        self.trusts_no_cycle = False
         self._unfit = UNFIT_AS_NAMES.union(tags)
 
     def name_for(self, written: str, taken: Collection[str]) -> str:
@@ -127,14 +127,23 @@ class Item:
         """A scope for each choice of its nodes to be node 0, starting with none."""
         around = self.scope.with_node_0(outer_at_0)
         is_free = not any(map(c.is_injective, outer_at_0))
-        injective = [{node} for node in self.nodes if c.is_injective(node) and is_free]
-        others = [node for node in self.nodes if not c.is_injective(node)]
+        candidates = [node for node in self.nodes if self._could_be_node_0(node)]
+        injective = [{node} for node in candidates if c.is_injective(node) and is_free]
+        others = [node for node in candidates if not c.is_injective(node)]
         if len(others) > limits.REQUEST_FREE_NODES:
             raise LimitError(f"an item may have {limits.REQUEST_FREE_NODES} nodes with $ at most")
         for one in [set[str](), *injective]:
             for count in range(len(others) + 1):
                 for several in combinations(others, count):
                     yield around.with_node_0(frozenset(one.union(several)))
+
+    def _could_be_node_0(self, node: str) -> bool:
+        """Most nodes rule that out by themselves, which spares building their cases."""
+        if any(edge.target == node for edge in self._edges):
+            return False
+        scope = self.scope.with_node_0(frozenset([node]))
+        own = (each for each in self._clauses if isinstance(each, c.Node) and each.name == node)
+        return s.FALSE not in map(scope.condition, own)
 
     def nesting(self, scope: Scope, filters: Sequence[s.Formula] = ()) -> Nesting | None:
         """The item in one of its cases, or None if that is plainly impossible."""
@@ -244,9 +253,8 @@ class Item:
         for earlier, later in combinations(words, 2):
             if later not in self.nodes or self._distinctness.is_certain(earlier, later):
                 continue
-            steps = self._distinctness.steps_apart(earlier, later)
-            if scope.trusts_data and steps:
-                self._context.faults.append(_IS_OWN_HEAD if steps == 1 else _IS_CUT_OFF)
+            if scope.trusts_data and self._distinctness.is_one_above_other(earlier, later):
+                self._context.trusts_no_cycle = True
                 continue
             yield s.Not(s.At(scope.nodes[later], s.Name(scope.nodes[earlier])))
 
