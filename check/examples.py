@@ -3,7 +3,7 @@
 A comment says what a sentence shows: `# fails = rule`, perhaps with the ids of the words, or
 `# passes = rule`. `# continues` joins it to the example before, and with `# escapes` its
 backslash escapes stand for bytes. For a repair it is `# keeps = rule`, or `# changes = rule` and
-then the sentence again under `# result`.
+then each sentence that comes of it, under `# result`.
 """
 
 import codecs
@@ -25,7 +25,7 @@ from arcwise.treebank.spelling import did_you_mean
 CHECK_CLAIMS = ("fails", "passes")
 REPAIR_CLAIMS = ("changes", "keeps")
 
-_ABOUT_THE_EXAMPLE = re.compile(r"#\s*(fails|passes|changes|keeps|result)\b")
+_ABOUT_THE_EXAMPLE = re.compile(r"#\s*(fails|passes|changes|keeps|result|continues\s*$)\b")
 _DECLARATION = re.compile(r"# global\.columns.*\n")
 _BLOCK = re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE)
 _TOKEN_LINE = re.compile(r"^[^#\n]", re.MULTILINE)
@@ -76,7 +76,8 @@ def read_examples(path: str) -> list[Example]:
             last = examples[-1]
             examples[-1] = last._replace(text=last.text + sentence, claims=last.claims + claims)
         elif examples and _has_flag(sentence, "result"):
-            examples[-1] = examples[-1]._replace(result=heading + sentence)
+            last = examples[-1]
+            examples[-1] = last._replace(result=(last.result or heading) + sentence)
         elif claims:
             examples.append(Example(path, line, heading + sentence, claims))
         elif _TOKEN_LINE.search(sentence):

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from arcwise.check.examples import companion, read_examples, sentence_lines
 from arcwise.logic.language.packs import is_shipped
-from arcwise.logic.language.rules import Check, Rule
+from arcwise.logic.language.rules import Check, Group, Repair, Rule
 from arcwise.treebank.reading.text_files import read_text
 
 # A `let` or a `path`, with the comment above it and the indented lines below.
@@ -15,8 +15,12 @@ _DEFINITION = re.compile(r"(?m)^(?:#.*\n)*(?:let|path) .*(?:\n[ \t]+\S.*)*")
 
 
 def kind_of(rule: Rule) -> str:
-    """`error`, `warning` or `repair`."""
-    return rule.severity if isinstance(rule, Check) else "repair"
+    """`error`, `warning`, `group`, `repair`, or `repair in` and the name of its group."""
+    if isinstance(rule, Check):
+        return rule.severity
+    if isinstance(rule, Repair) and rule.group:
+        return f"repair in {rule.group}"
+    return "group" if isinstance(rule, Group) else "repair"
 
 
 def description(rule: Rule) -> Iterator[str]:
@@ -32,15 +36,23 @@ def description(rule: Rule) -> Iterator[str]:
             if claim.rule != rule.name or claim.kind in kinds_shown:
                 continue
             kinds_shown.add(claim.kind)
-            yield from ["", f"It {claim.kind}:", *_indented(sentence_lines(example.text))]
+            yield from ["", f"It {claim.kind}:", *_shown(example.text)]
             if example.result:
-                yield from ["", "into:", *_indented(sentence_lines(example.result))]
+                yield from ["", "into:", *_shown(example.result)]
 
 
 def _home(rule: Rule) -> str:
     if is_shipped(rule.file):
         return f"pack {os.path.basename(rule.file).removesuffix('.rules')}"
     return f"{rule.file}:{rule.line}"
+
+
+def _shown(example: str) -> Iterator[str]:
+    """Its sentences, indented, with a blank line between them."""
+    for number, sentence in enumerate(example.strip("\n").split("\n\n")):
+        if number:
+            yield ""
+        yield from _indented(sentence_lines(sentence))
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
@@ -57,7 +69,8 @@ def reference_page(name: str, file: str, rules: Iterable[Rule]) -> Iterator[str]
     for rule in rules:
         if os.path.samefile(rule.file, file):
             yield from ["", f"### {rule.name}", ""]
-            yield f"*{kind_of(rule).capitalize()}.* {rule.notes}".strip()
+            kind = kind_of(rule)
+            yield f"*{kind[0].upper()}{kind[1:]}.* {rule.notes}".strip()
             yield from ["", "```", rule.source, "```"]
     if definitions := _DEFINITION.findall(text):
         yield from ["", "## Definitions", "", "```", *definitions, "```"]

@@ -19,6 +19,10 @@ REPAIR_ROUNDS_A_WORD = 50
 # A repair may make a sentence so many times as long, once it has so many characters.
 GROWTH_FACTOR = 32
 GROWTH_FROM_CHARACTERS = 4096
+# Splitting may make so many sentences for each word that a sentence had.
+SENTENCES_A_WORD = 4
+# The repairs of one run, where those of a group count each time that it is run.
+SCHEDULED_REPAIRS = 100_000
 BOOTSTRAP_SAMPLES = 1_000_000
 JOBS = 1024
 # The text of all the uses of definitions with parameters, in one formula or rule file.

@@ -10,7 +10,6 @@ from arcwise.check.failures import CheckQuery
 from arcwise.check.report import Report
 from arcwise.check.standing import standing_rules
 from arcwise.display.text import counted
-from arcwise.logic.language.rules import Repair
 from arcwise.logic.language.ruleset import Rules
 from arcwise.project import FilePath, Project
 from arcwise.query.held_matches import HeldMatches
@@ -151,8 +150,8 @@ def _fix(project: Project, rules: Rules, execution: Execution) -> list[Diagnosti
     # Selecting a check selects its repairs with it, so only `ignore` keeps one from running.
     repairs = [
         rule
-        for rule in rules.by_name.values()
-        if isinstance(rule, Repair) and checks & set(rule.fixes) and rule.name not in rules.ignored
+        for rule in rules.schedule
+        if checks & set(rule.fixes) and rule.name not in rules.ignored
     ]
     if not repairs:
         message = "no repair among these rules fixes one of the checks; for ud, add --rules tidy"

@@ -81,7 +81,7 @@ def _missing_examples(file: str, rules: Rules, examples: list[Example]) -> Itera
 
 
 def find_rule(project: Project, name: str) -> Result[Rule]:
-    """A check or a repair: one of the project's, or else one of any pack.
+    """A check, a repair or a group: one of the project's, or else one of any pack.
 
     It has a `name`, a `summary`, its `notes` and `source` as written, and a `file` and `line`.
 
@@ -96,7 +96,7 @@ def find_rule(project: Project, name: str) -> Result[Rule]:
     packs = sorted(pack_names(), key=lambda pack: pack != defaults.CHECK_RULES)
     known = set(packs)
     for candidate in (project, *map(project.with_rules, packs)):
-        rules = candidate.rules.by_name
+        rules = candidate.rules.by_name | candidate.rules.groups
         if name in rules:
             return Result(rules[name], list(project.rules.diagnostics))
         known |= rules.keys()

@@ -76,7 +76,7 @@ def selected_rules(
     ignored = split_names(ignore)
     if project.named_rules:
         # The settings speak of their own rules, which these need not be.
-        known = [*rules.by_name, *also]
+        known = [*rules.by_name, *rules.groups, *also]
         ignored += [pattern for pattern in settings.ignore if names_matching(known, pattern)]
     else:
         selected = selected or list(settings.select)
@@ -86,6 +86,9 @@ def selected_rules(
 
 def nothing_to_run(kind: str, rules: Rules) -> ArcwiseError:
     """Running no `check`, or no `repair`, must not pass for success."""
+    if kind == "repair" and rules.groups and not rules.schedule:
+        name = next(reversed(rules.groups))
+        return ArcwiseError(f"there is no repair to run: no group is run; add a line `run {name}`")
     if rules.switched_off:
         return ArcwiseError(f"there is no {kind} to run: every one is left out by select or ignore")
     return ArcwiseError(f"there is no {kind} to run: these rules have none")

@@ -1,6 +1,7 @@
 """Builds the actions of a repair, and the values that they write."""
 
 import re
+from collections import ChainMap
 from typing import Any
 
 from lark import Token
@@ -13,12 +14,21 @@ from arcwise.logic.language.keywords import ATTRIBUTES
 from arcwise.logic.language.operators import operated
 from arcwise.logic.language.parser import Parsed
 from arcwise.logic.language.paths import build_path
-from arcwise.logic.language.rules import ROOT_NAME, Instruction
+from arcwise.logic.language.recursion import recursive
+from arcwise.logic.language.rules import (
+    ROOT_NAME,
+    SPLIT_SENTENCE,
+    STAND_IN_MARK,
+    Instruction,
+    stand_in,
+)
 from arcwise.logic.language.terms import build_operand, signed_operands
 from arcwise.treebank.attributes import NUMBERS, PLACES
+from arcwise.treebank.column import nfc
 from arcwise.treebank.universal import FEATURES
 
 _SET_INSTEAD = {"head": "; use attach", "id": "; use place"}
+_LIST_KEYS = ("feats.", "misc.", "token.feats.", "token.misc.")
 
 
 class ActionBuilder(Builder):
@@ -33,11 +43,21 @@ class ActionBuilder(Builder):
         """The actions of one repair, in order."""
         instructions = []
         new = s.NO_NAMES
+        # The names of numbered values are definitions that last until the repair ends.
+        numbered: dict[str, Any] = {}
+        outer = self.defined
+        self.defined = ChainMap(numbered, outer)  # type: ignore[arg-type]
         for tree in trees:
             instruction = self._instruction(tree.children, scope, new)
+            if numbered and not _only_joins_stand_ins(instruction):
+                cause = "a numbered value is known only during the edit, so it can only be joined"
+                raise self.error(f"{cause} with +", tree)
             instructions.append(instruction)
             if instruction.new_name:
                 new |= {instruction.new_name}
+            if name := instruction.value_name:
+                numbered[name] = s.Macro((), f'"{stand_in(name)}"', None)
+        self.defined = outer
         return tuple(instructions)
 
     def _instruction(self, parts: list[Any], scope: s.Names, new: s.Names) -> Instruction:
@@ -51,6 +71,16 @@ class ActionBuilder(Builder):
             return Instruction(verb, (s.Attribute(""),), texts, path=test)
         if verb in ("set", "unset"):
             return self._setting(self._target(keys[0], scope, new), texts)
+        by_type = {token.type: token for token in tokens}
+        if verb in ("add", "remove"):
+            return self._list_edit(verb, by_type, texts, scope, new)
+        if verb == "join":
+            return Instruction(verb, (s.Attribute("", ROOT_NAME),), texts, side=str(tokens[0]))
+        if verb == "split" and not texts:
+            if keys[0] != "sentence":
+                raise self.error("write `split sentence before x`, or `split x into …`", keys[0])
+            verb = SPLIT_SENTENCE
+            del keys[0]
 
         takes_root = verb in ("attach", "link", "unlink")
         words = tuple(
@@ -62,7 +92,6 @@ class ActionBuilder(Builder):
                 raise self.error("a new word has no dependents to move", keys[0])
             return Instruction(verb, words, texts, path=build_path(self, trees[0], scope))
 
-        by_type = {token.type: token for token in tokens}
         side = str(by_type.get("BEFORE") or by_type.get("AFTER") or "")
         new_name = ""
         if "NAME" in by_type:
@@ -70,6 +99,29 @@ class ActionBuilder(Builder):
         if "EMPTY" in by_type:
             verb = "insert empty"
         return Instruction(verb, words, texts, side=side, new_name=new_name)
+
+    def _list_edit(
+        self,
+        verb: str,
+        tokens: dict[str, Token],
+        texts: tuple[s.Term, ...],
+        scope: s.Names,
+        new: s.Names,
+    ) -> Instruction:
+        """`add` or `remove`, whose tokens are given by their types."""
+        target = self._target(tokens["KEY"], scope, new)
+        if not target.key.startswith(_LIST_KEYS):
+            cause = f"{verb} needs a feature or an item of MISC, such as Case or misc.Cxn"
+            raise self.error(cause, tokens["KEY"])
+        if "NUMBERED" in tokens:
+            verb = "add numbered"
+        value_name = ""
+        if "NAME" in tokens:
+            value_name = self.new_name(tokens["NAME"], scope | new)
+            if value_name in self.defined:
+                raise self.error(f"{value_name} is defined already; choose another", tokens["NAME"])
+        owner = s.Attribute("", target.name, target.hops)
+        return Instruction(verb, (owner,), texts, key=target.key, value_name=value_name)
 
     def _setting(self, target: s.Attribute, texts: tuple[s.Term, ...]) -> Instruction:
         """`unset` is `set` with an empty value."""
@@ -128,7 +180,10 @@ class ActionBuilder(Builder):
     def _word_as_text(self, token: Token, scope: s.Names, is_argument: bool) -> s.Term:
         if token.type == "DOTTED" and not token[0].isdigit():
             return self.attribute_or_label(token, scope)
-        is_defined_value = isinstance(self.defined.get(token), s.Macro)
+        meaning = self.defined.get(nfc(token))
+        is_defined_value = isinstance(meaning, s.Macro)
+        if isinstance(meaning, s.Macro) and STAND_IN_MARK in meaning.body:
+            return build_operand(self, token, scope)
         if is_argument and (token in ATTRIBUTES or token in FEATURES or is_defined_value):
             return build_operand(self, token, scope)
         if token.endswith(":*"):
@@ -140,3 +195,21 @@ class ActionBuilder(Builder):
         if re.search(r"[\t\r]|\\[tnr]", without_escaped_backslashes):
             raise self.error("a value cannot hold a tab or a line break", token)
         return unquoted(token)
+
+
+def _only_joins_stand_ins(instruction: Instruction) -> bool:
+    """Whether no function, sum or test would have to look into a numbered value."""
+    if instruction.path and _has_stand_in(instruction.path):
+        return False
+    return all(map(_is_only_joined, instruction.texts))
+
+
+@recursive
+def _is_only_joined(value: s.Node) -> bool:
+    if isinstance(value, s.Joined):
+        return all(map(_is_only_joined, value.parts))
+    return isinstance(value, s.Literal) or not _has_stand_in(value)
+
+
+def _has_stand_in(node: s.Node) -> bool:
+    return any(isinstance(part, s.Literal) and STAND_IN_MARK in part.text for part in node.walk())

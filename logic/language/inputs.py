@@ -3,7 +3,7 @@
 import re
 
 from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
-from arcwise.logic.language.parser import STATEMENTS, parse_tree
+from arcwise.logic.language.parser import STATEMENTS, parse_tree, starts_group_statement
 
 _FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
 _COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
@@ -12,7 +12,9 @@ _COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
 def start_symbol(text: str) -> str:
     """The grammar's `rules` for statements, and `query` for a formula."""
     first = _FIRST_WORD.match(text)
-    return "rules" if first and first[1] in STATEMENTS else "query"
+    if first and (first[1] in STATEMENTS or starts_group_statement(text[first.start(1) :])):
+        return "rules"
+    return "query"
 
 
 def is_blank(text: str) -> bool:

@@ -19,6 +19,8 @@ from arcwise.treebank.spelling import nearest
 Parsed = Tree[Token]
 
 STATEMENTS = {"use", "let", "path", "assuming", "check", "repair", "repeat"}
+# These statements' first words are not reserved. Each is given with its terminal.
+GROUP_STATEMENTS = {"group": "_GROUP", "run": "_RUN"}
 TOO_DEEP = f"this is nested more deeply than the limit of {limits.FORMULA_DEPTH} levels"
 
 _FOLDER = os.path.dirname(__file__)
@@ -49,6 +51,10 @@ _SLIPS = [
         'put a value that is not letters and digits in quotes: form="U.S."',
     ),
 ]
+_NEXT_ACTION = re.compile(
+    r";|(?:and\s+)?(?:add|attach|delete|fuse|insert|join|link|merge|move|place|promote|remove|set"
+    r"|skip|split|unfuse|unlink|unset)\b"
+)
 # A slip is looked for in so many characters before the error.
 _SLIP_CHARACTERS = 200
 # These say what to call a terminal that is missing. The first that the parser would take is named.
@@ -156,6 +162,8 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
         word: The word or sign that was not expected.
         accepted: The terminals that could have stood there.
     """
+    if slip := _slip_in_rule(after, word, accepted):
+        return slip
     for left, right, advice in _SLIPS:
         if re.search(left, before[-_SLIP_CHARACTERS:]) and re.match(right, after):
             return advice
@@ -165,10 +173,30 @@ def _advice(before: str, after: str, word: str, accepted: set[str]) -> str:
     return _expected_in_rule(accepted, keywords) or _expected_in_formula(word, accepted, keywords)
 
 
+def _slip_in_rule(after: str, word: str, accepted: set[str]) -> str | None:
+    """Advice for a place at which a statement could have ended."""
+    if "LET" not in accepted:
+        return None
+    if "COMMA" in accepted and _NEXT_ACTION.match(after):
+        return "put a comma between actions"
+    if word in GROUP_STATEMENTS:
+        return f"`{word}` needs the name of a group, which cannot be a keyword"
+    return None
+
+
+def starts_group_statement(text: str) -> bool:
+    """Whether the text begins with `group NAME` or `run NAME`."""
+    if not text.startswith(tuple(GROUP_STATEMENTS)):
+        return False
+    patterns = (parser().get_terminal(name).pattern for name in GROUP_STATEMENTS.values())
+    return any(re.match(pattern.to_regexp(), text) for pattern in patterns)
+
+
 def _keywords(accepted: set[str]) -> list[str]:
     """The spellings of those terminals that are words, in order."""
     patterns = [terminal.pattern for terminal in parser().terminals if terminal.name in accepted]
     spellings = [pattern.value for pattern in patterns if pattern.type == "str"]
+    spellings += [word for word, terminal in GROUP_STATEMENTS.items() if terminal in accepted]
     return sorted(spelling for spelling in spellings if spelling.isalpha())
 
 
@@ -185,7 +213,9 @@ def _expected_in_rule(accepted: set[str], keywords: list[str]) -> str | None:
     if "NEVER" in accepted:
         return "expected `every ... must ...` or `never ...`"
     if "LET" in accepted:
-        statements = ", ".join(keyword for keyword in keywords if keyword in STATEMENTS)
+        statements = ", ".join(sorted(STATEMENTS.union(GROUP_STATEMENTS).intersection(keywords)))
+        if "COMMA" in accepted and "_AND" not in accepted:
+            return f"expected a comma and another action, or one of: {statements}"
         if "_AND" in accepted:
             return f"expected an operator, or one of: {statements}"
         return f"expected one of: {statements}"

@@ -2,8 +2,10 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple
 
 from lark import Token
 
@@ -13,16 +15,46 @@ from arcwise.logic.language.atoms import string_content, unquoted
 from arcwise.logic.language.builder import FAILS, WOULD_FAIL, Builder, Key
 from arcwise.logic.language.errors import FormulaError, Text
 from arcwise.logic.language.keywords import RESERVED, STEPS
-from arcwise.logic.language.parser import Parsed, parse_tree, span
+from arcwise.logic.language.parser import Parsed, parse_tree
 from arcwise.logic.language.paths import build_path
-from arcwise.logic.language.rules import TYPED_RULES, Check, Message, Repair, Rule
+from arcwise.logic.language.rules import TYPED_RULES, Check, Group, Message, Repair, Rule
 from arcwise.logic.language.simplify import kept_within
 from arcwise.logic.language.terms import build_key, build_value_or_formula, sole_operand
+from arcwise.treebank import limits
 from arcwise.treebank.column import nfc
+from arcwise.treebank.spelling import did_you_mean
 
 _IN_A_MESSAGE = "in a message: "
 # This finds a doubled brace, a key in braces (which may hold braces itself), or a stray brace.
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|\{")
+
+# Each `repeat` and each `run` takes the next number, so that no two blocks are taken for one.
+_places = count()
+
+
+class _Blocks(NamedTuple):
+    """The blocks around a statement, outermost first.
+
+    Attributes:
+        schedule: The list to which the repairs that run here are added.
+        assumed: The conditions of the `assuming` blocks.
+        repeats: The places of the `repeat` blocks.
+        group: The name of the group, if it is in one.
+    """
+
+    schedule: list[Repair]
+    assumed: tuple[s.Formula, ...] = ()
+    repeats: tuple[str, ...] = ()
+    group: str = ""
+
+    def add(self, repair: Repair) -> Repair:
+        """Lets the repair run here, and returns it as it does so."""
+        condition = repair.condition
+        if self.assumed:
+            condition = s.And((*self.assumed, condition))
+        placed = replace(repair, condition=condition, repeats=(*self.repeats, *repair.repeats))
+        self.schedule.append(placed)
+        return placed
 
 
 class RuleFile(ActionBuilder):
@@ -33,6 +65,7 @@ class RuleFile(ActionBuilder):
         defined: Its definitions so far. The new ones are added to it.
         use: Is called for each `use` line, and adds that file's definitions to `defined`.
         inherited: Further definitions, which the text may replace with its own.
+        groups: The groups that it can run. The caller adds the text's own as they come.
 
     Attributes:
         fixed: The names of the checks that its repairs say they fix.
@@ -44,31 +77,28 @@ class RuleFile(ActionBuilder):
         defined: dict[str, s.Formula | s.Path | s.Macro],
         use: Callable[["RuleFile", Token], None],
         inherited: dict[str, s.Formula | s.Path | s.Macro],
+        groups: Mapping[str, Group],
     ) -> None:
         super().__init__(text, ChainMap(defined, inherited))
         self._definitions = defined
         self._use = use
+        self._groups = groups
         self.fixed: list[Token] = []
         self._lines = text.content.split("\n")
 
-    def rules(self) -> Iterator[tuple[Rule, Token]]:
-        """Each rule and its name's token, in order."""
-        return self._statements(parse_tree(self.text, "rules").children, assumed=(), repeats=())
+    def rules(self, schedule: list[Repair]) -> Iterator[tuple[Rule, Token]]:
+        """Each rule or group, and its name's token. Repairs join the schedule where they run."""
+        return self._statements(parse_tree(self.text, "rules").children, _Blocks(schedule))
 
-    def _statements(
-        self, statements: list[Any], assumed: tuple[s.Formula, ...], repeats: tuple[str, ...]
-    ) -> Iterator[tuple[Rule, Token]]:
-        """The rules of a file or a block.
-
-        Args:
-            statements: Their trees.
-            assumed: The conditions of the `assuming` blocks around them.
-            repeats: The places of the `repeat` blocks around them.
-        """
+    def _statements(self, statements: list[Any], blocks: _Blocks) -> Iterator[tuple[Rule, Token]]:
+        """The rules of a file or a block."""
         for statement in statements:
             parts = statement.children
             self.ever_bound.clear()
             self.shared.clear()
+            if blocks.group and statement.data in ("use", "check", "group"):
+                cause = f"a group holds repairs; put this `{statement.data}` outside it"
+                raise self.error(cause, parts[0])
             match statement.data:
                 case "use":
                     self._use(self, parts[0])
@@ -83,17 +113,44 @@ class RuleFile(ActionBuilder):
                     self._define(name, build_path(self, body, s.NO_NAMES))
                 case "assuming":
                     condition = s.Defined("", self.formula(parts[0], s.NO_NAMES))
-                    yield from self._statements(parts[1:], (*assumed, condition), repeats)
+                    inner = blocks._replace(assumed=(*blocks.assumed, condition))
+                    yield from self._statements(parts[1:], inner)
                 case "repeat":
-                    start, _ = span(statement)
-                    place = f"{self.text.file or id(self)}:{start}"
-                    yield from self._statements(parts, assumed, (*repeats, place))
+                    inner = blocks._replace(repeats=(*blocks.repeats, str(next(_places))))
+                    yield from self._statements(parts, inner)
+                case "group":
+                    yield from self._group(statement, blocks)
+                case "run":
+                    self._run(parts[0], blocks)
                 case "repair":
-                    yield self._repair(statement, assumed, repeats), parts[0]
+                    yield blocks.add(self._repair(statement, blocks.group)), parts[0]
                 case "check":
-                    check = self._check(statement, assumed)
+                    check = self._check(statement, blocks.assumed)
                     yield check, parts[0]
                     self._define_failures(check)
+
+    def _group(self, statement: Parsed, blocks: _Blocks) -> Iterator[tuple[Rule, Token]]:
+        """The repairs that are written in the group, and then the group itself."""
+        parts: list[Any] = statement.children
+        name, *statements = parts
+        if blocks.repeats:
+            raise self.error("define the group outside `repeat`, and `run` it inside", name)
+        repairs: list[Repair] = []
+        yield from self._statements(statements, _Blocks(repairs, blocks.assumed, group=nfc(name)))
+        yield Group(**self._heading(statement), repairs=tuple(repairs)), name
+
+    def _run(self, name: Token, blocks: _Blocks) -> None:
+        group = self._groups.get(nfc(name))
+        if group is None:
+            hint = did_you_mean(name, self._groups) or "; define a group before you run it"
+            raise self.error(f"no group is called {name}{hint}", name)
+        if len(blocks.schedule) + len(group.repairs) > limits.SCHEDULED_REPAIRS:
+            cause = f"this would run more than the limit of {limits.SCHEDULED_REPAIRS:,} repairs"
+            raise self.error(cause, name)
+        place = next(_places)
+        for repair in group.repairs:
+            repeats = tuple(f"{place}:{block}" for block in repair.repeats)
+            blocks.add(replace(repair, repeats=repeats, run_from=self.text.file or TYPED_RULES))
 
     def _meaning(self, name: str, body: Parsed) -> s.Formula | s.Macro:
         """A `let` of a formula, or of a value that is worked out."""
@@ -132,7 +189,7 @@ class RuleFile(ActionBuilder):
         indent = statement.meta.column - 1
         return {
             "name": nfc(parts[0]),
-            "summary": unquoted(parts[1]),
+            "summary": "" if statement.data == "group" else unquoted(parts[1]),
             "notes": self._comment_above(statement.meta.line),
             "source": re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", self.written(statement)),
             "file": self.text.file or TYPED_RULES,
@@ -192,9 +249,7 @@ class RuleFile(ActionBuilder):
         requirement = self.formula(parts[1], frozenset(subject.binds))
         return s.And((subject, s.Not(requirement)))
 
-    def _repair(
-        self, statement: Parsed, assumed: tuple[s.Formula, ...], repeats: tuple[str, ...]
-    ) -> Repair:
+    def _repair(self, statement: Parsed, group: str) -> Repair:
         parts: list[Any] = statement.children[2:]
         fixes = []
         if parts[0].data == "fixes":
@@ -203,16 +258,20 @@ class RuleFile(ActionBuilder):
         empty_nodes = parts[0].data == "nodes"
         if empty_nodes:
             del parts[0]
+        each_way = parts[0].data == "each_way"
+        if each_way:
+            del parts[0]
         condition = self.formula(parts[0], s.NO_NAMES)
         actions = self.actions(parts[1:], frozenset(condition.binds))
         condition = kept_within(condition, {action.new_name for action in actions})
         return Repair(
             **self._heading(statement),
-            condition=s.And((*assumed, condition)) if assumed else condition,
+            condition=condition,
             actions=actions,
             fixes=tuple(map(nfc, fixes)),
-            repeats=repeats,
             empty_nodes=empty_nodes,
+            each_way=each_way,
+            group=group,
         )
 
     def _message(self, token: Token, names: s.Names) -> Message:

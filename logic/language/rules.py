@@ -9,9 +9,19 @@ from arcwise.logic.language.builder import Key
 TYPED_RULES = "<rules>"
 # In an action, this name stands for the artificial root.
 ROOT_NAME = "root"
+# These are the verbs of the actions that change where sentences end.
+SPLIT_SENTENCE = "split sentence"
+JOIN_SENTENCES = "join"
+# Unicode keeps this character for programs' own use, so no treebank has it.
+STAND_IN_MARK = "\ufdd0"
 
 # A message is text, with a key wherever it has braces.
 Message = tuple[str | Key, ...]
+
+
+def stand_in(name: str) -> str:
+    """The text that stands for a numbered value until the edit is made and the number is known."""
+    return f"{STAND_IN_MARK}{name}{STAND_IN_MARK}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,13 +82,14 @@ class Instruction(s.Node):
     """One action as it was written. `repair/actions.py` says what each verb does.
 
     Attributes:
-        verb: Its first word, or `insert empty`.
+        verb: Its first word, or `insert empty`, `add numbered` or `split sentence`.
         words: The words that it names. Each is an attribute with no key: a name and its hops.
         texts: The values that it writes.
-        key: What `set` writes to.
-        side: `before` or `after`.
+        key: What `set`, `add` or `remove` writes to.
+        side: `before` or `after`; for `join`, `previous` or `next`.
         new_name: The name of the word that the action makes.
         path: The dependents that `move` takes, or the condition of `skip` as a test.
+        value_name: The name under which later actions know what `add numbered` wrote.
     """
 
     verb: str
@@ -88,6 +99,7 @@ class Instruction(s.Node):
     side: str = ""
     new_name: str = ""
     path: s.Path | None = None
+    value_name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,9 +111,29 @@ class Repair(Rule):
         actions: What it does there, in order.
         fixes: The names of the checks that it is meant to fix.
         repeats: The places of the `repeat` blocks around it, outermost first.
+        each_way: Whether it makes one edit for each way of its condition, and then stops.
+        group: The group in which it is written, if any.
+        run_from: The file whose `run` has brought it to this place, if one has.
     """
 
     condition: s.Formula
     actions: tuple[Instruction, ...]
     fixes: tuple[str, ...] = ()
     repeats: tuple[str, ...] = ()
+    each_way: bool = False
+    group: str = ""
+    run_from: str = ""
+
+    def has_action(self, verb: str) -> bool:
+        return any(action.verb == verb for action in self.actions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group(Rule):
+    """Repairs under one name, which run only where a `run` asks for them.
+
+    Attributes:
+        repairs: In the order in which they run, with those of the groups that it runs in its turn.
+    """
+
+    repairs: tuple[Repair, ...]

@@ -20,7 +20,7 @@ from arcwise.logic.language.packs import (
 )
 from arcwise.logic.language.parser import span
 from arcwise.logic.language.rulefile import RuleFile
-from arcwise.logic.language.rules import Check, Repair, Rule
+from arcwise.logic.language.rules import Check, Group, Repair, Rule
 from arcwise.treebank.column import nfc
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import ArcwiseError
@@ -38,6 +38,8 @@ class Rules:
 
     Attributes:
         by_name: Every check and repair, in the order written, even those that are switched off.
+        groups: Every group of repairs, by its name.
+        schedule: Every repair in the order of running, as often as it runs, even if switched off.
         files: The rule files, word lists and tables that were read.
         diagnostics: A warning for each label that is one slip away from a UD one.
 
@@ -48,6 +50,8 @@ class Rules:
 
     def __init__(self, *sources: str | os.PathLike[str]) -> None:
         self.by_name: dict[str, Rule] = {}
+        self.groups: dict[str, Group] = {}
+        self.schedule: list[Repair] = []
         self.files: list[str] = []
         self.diagnostics: list[Diagnostic] = []
         self.extra_columns: dict[str, Mention] = {}
@@ -109,6 +113,9 @@ class Rules:
     ) -> Self:
         """The same rules, with some switched off. A pattern such as `leaf-*` names many.
 
+        A group's name stands for its repairs. A group that no `run` asks for, or a repair in one,
+        runs once at the end if it is selected by its very name.
+
         Args:
             select: The rules to keep. With none, all are kept.
             ignore: The rules to switch off, even if they are selected.
@@ -117,14 +124,56 @@ class Rules:
         >>> [check.name for check in arcwise.Rules("ud").only("leaf-c*", "leaf-cc").checks]
         ['leaf-clf']
         """
-        known = {*self.by_name, *also}
-        selected = _matching(select, known)
-        rules = copy(self)
-        rules.ignored = self.ignored | _matching(ignore, known)
+        select = [select] if isinstance(select, str) else list(select)
+        selected = self._matching(select, also)
+        rules = self.with_schedule([*self.schedule, *self._unscheduled(select)])
+        rules.ignored = self.ignored | self._matching(ignore, also)
         rules.switched_off = self.switched_off | rules.ignored
-        if selected:
+        if select:
             rules.switched_off |= self.by_name.keys() - selected - set(also)
         return rules
+
+    def with_schedule(self, schedule: Iterable[Repair]) -> Self:
+        """The same rules, of whose repairs these run.
+
+        Args:
+            schedule: The repairs, in order.
+
+        >>> rules = arcwise.Rules("tidy")
+        >>> len(rules.with_schedule(rules.schedule[:2]).repairs)
+        2
+        """
+        rules = copy(self)
+        rules.schedule = list(schedule)
+        return rules
+
+    def _matching(self, patterns: Iterable[str], also: Iterable[str]) -> set[str]:
+        """The names of the rules that fit a pattern. Only its very name stands for a group."""
+        if isinstance(patterns, str):
+            patterns = [patterns]
+        known = {*self.by_name, *also}
+        names: set[str] = set()
+        for pattern in patterns:
+            found = {name for name in known if fnmatchcase(name, pattern)}
+            if pattern in self.groups:
+                found = {repair.name for repair in self.groups[pattern].repairs}
+            elif not found:
+                hint = did_you_mean(pattern, known.union(self.groups))
+                raise ArcwiseError(f"no rule is called {pattern}{hint}")
+            names |= found
+        return names
+
+    def _unscheduled(self, names: Sequence[str]) -> list[Repair]:
+        """The repairs of these names, or in groups of these names, that would not run."""
+        scheduled = {repair.name for repair in self.schedule}
+        repairs: list[Repair] = []
+        for group in (group for name, group in self.groups.items() if name in names):
+            repairs += [repair for repair in group.repairs if repair.name not in scheduled]
+            scheduled.update(repair.name for repair in repairs)
+        for name, rule in self.by_name.items():
+            if isinstance(rule, Repair) and name in names and name not in scheduled:
+                repairs.append(rule)
+        return repairs
 
     def __repr__(self) -> str:
         # Those with a space are made for `fails( )`, and were not written by anyone.
@@ -148,8 +197,8 @@ class Rules:
 
     @property
     def repairs(self) -> list[Repair]:
-        """The repairs that are not switched off."""
-        return [rule for rule in self.active if isinstance(rule, Repair)]
+        """The repairs that are not switched off, in the order and as often as they run."""
+        return [repair for repair in self.schedule if repair.name not in self.switched_off]
 
     def _require_fixed_checks(self) -> None:
         """A repair may fix a check of these rules, or of a pack that is loaded only to check."""
@@ -174,14 +223,18 @@ class Rules:
                 if defined.setdefault(name, meaning) is not meaning:
                     raise file.error(f"{name} is defined both there and before this line", token)
 
-        file = RuleFile(text, defined, use, inherited)
-        for rule, token in file.rules():
-            if earlier := self.by_name.get(rule.name):
+        file = RuleFile(text, defined, use, inherited, self.groups)
+        for rule, token in file.rules(self.schedule):
+            if earlier := self.by_name.get(rule.name) or self.groups.get(rule.name):
                 place = f"{os.path.basename(earlier.file)}:{earlier.line}"
-                raise file.error(f"there is already a rule {rule.name}, at {place}", token)
+                kind = "group" if isinstance(earlier, Group) else "rule"
+                raise file.error(f"there is already a {kind} {rule.name}, at {place}", token)
             if isinstance(rule, Check) and rule.violation is None and not is_shipped(rule.file):
                 raise file.error("only a shipped pack can have a builtin check", token)
-            self.by_name[rule.name] = rule
+            if isinstance(rule, Group):
+                self.groups[rule.name] = rule
+            else:
+                self.by_name[rule.name] = rule
         self._checks_fixed += [Mention(nfc(token), text, *span(token)) for token in file.fixed]
         self.diagnostics += [Diagnostic("near-miss", str(slip)) for slip in file.near_misses()]
         self.extra_columns |= file.extra_columns
@@ -213,15 +266,3 @@ def as_rules(source: RuleSource) -> Rules:
     if isinstance(source, str | os.PathLike):
         return Rules(source)
     return Rules(*source)
-
-
-def _matching(patterns: Iterable[str], known: set[str]) -> set[str]:
-    if isinstance(patterns, str):
-        patterns = [patterns]
-    names: set[str] = set()
-    for pattern in patterns:
-        found = {name for name in known if fnmatchcase(name, pattern)}
-        if not found:
-            raise ArcwiseError(f"no rule is called {pattern}{did_you_mean(pattern, known)}")
-        names |= found
-    return names

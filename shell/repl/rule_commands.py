@@ -33,10 +33,10 @@ def _chosen(
     rules = session.statements.rules
     if not words:
         return rules if own else None, []
-    if all(word in rules.by_name for word in words):
+    if all(word in rules.by_name or word in rules.groups for word in words):
         return rules, words
-    of_settings = session.history.project.rules.by_name
-    if all(word in of_settings for word in words):
+    of_settings = session.history.project.rules
+    if all(word in of_settings.by_name or word in of_settings.groups for word in words):
         return None, words
     return words, []
 

@@ -9,7 +9,7 @@ from arcwise import workflows
 from arcwise.check.renderers.for_people import with_contexts
 from arcwise.display.text import counted, escape_lines
 from arcwise.logic.language.builder import Definitions
-from arcwise.logic.language.rules import TYPED_RULES, Check, Repair
+from arcwise.logic.language.rules import TYPED_RULES, Check
 from arcwise.logic.language.ruleset import Rules, RuleSource
 from arcwise.project import Project
 from arcwise.query.held_matches import HeldMatches
@@ -186,17 +186,17 @@ class Session:
 
     def define(self, text: str) -> None:
         """A check or a repair runs at once. If that fails, the statement is not kept."""
-        statements, name, new_rules = self.statements.adding(text)
+        statements, name, new_rules, repairs = self.statements.adding(text)
         rules = usable_rules(self.history.project.with_rules(statements.rules))
         self.report(rules.diagnostics)
         # Rules that a `use` brings in have a file, and wait to be asked for.
         typed = [rule for rule in new_rules if rule.file == TYPED_RULES]
-        if repairs := [rule.name for rule in typed if isinstance(rule, Repair)]:
-            self.repair(rules, repairs)
+        if repairs:
+            self.repair(rules.with_schedule(repairs), [repair.name for repair in repairs])
         if checks := [rule.name for rule in typed if isinstance(rule, Check)]:
             self.check(rules, checks)
         self.statements = statements
-        if not typed:
+        if not (repairs or checks):
             self.say(f"defined {name}" if name else f"loaded {counted(len(new_rules), 'rule')}")
 
     def check(self, rules: RuleSource | None, select: Sequence[str] = ()) -> None:

@@ -12,11 +12,12 @@ from arcwise.logic.language.errors import FormulaError, Text
 from arcwise.logic.language.packs import is_shipped, pack_names
 from arcwise.logic.language.parser import parse_tree, span
 from arcwise.logic.language.printer import quoted
-from arcwise.logic.language.rules import Rule
+from arcwise.logic.language.rules import TYPED_RULES, Repair, Rule
 from arcwise.logic.language.ruleset import Rules
+from arcwise.logic.language.terms import sole_operand
 from arcwise.treebank.file_names import portable_path
 
-_NAMED_STATEMENT = re.compile(r"(?:\s|#.*)*(let|path|check|repair)\s+([\w.-]+)")
+_NAMED_STATEMENT = re.compile(r"(?:\s|#.*)*(let|path|check|repair|group)\s+([\w.-]+)")
 
 
 class Addition(NamedTuple):
@@ -25,6 +26,7 @@ class Addition(NamedTuple):
     statements: "Statements"
     name: str | None  # what it defines, if it has a name
     rules: list[Rule]  # those that it brings, by itself or by `use`
+    repairs: list[Repair]  # those that it asks to run at once
 
 
 class Statements:
@@ -41,9 +43,12 @@ class Statements:
         self.texts = dict(texts or {})
         self.rules = base
         self._rules_of: dict[str, list[Rule]] = {}
+        self._schedule_of: dict[str, list[Repair]] = {}
         for key, text in self.texts.items():
             known = self.rules.by_name
+            scheduled = len(self.rules.schedule)
             self.rules = self.rules.extended(text)
+            self._schedule_of[key] = self.rules.schedule[scheduled:]
             by_name = self.rules.by_name
             self._rules_of[key] = [rule for name, rule in by_name.items() if name not in known]
 
@@ -55,7 +60,10 @@ class Statements:
         if named := _NAMED_STATEMENT.match(text):
             keyword, name = named.groups()
             # A definition and a rule may share a name.
-            key = f"rule {name}" if keyword in ("check", "repair") else f"definition {name}"
+            key = f"definition {name}" if keyword in ("let", "path") else f"rule {name}"
+        elif _only_runs_groups(text):
+            # Typed a second time, it runs a second time, and so it does in a saved file.
+            key = f"run {len(self.texts)}"
         texts = self.texts | {key: text}
         try:
             statements = Statements(self.base, texts)
@@ -63,12 +71,23 @@ class Statements:
             # It may use what was defined after the statement that it replaces, so it goes last.
             texts[key] = texts.pop(key)
             statements = Statements(self.base, texts)
-        return Addition(statements, name, statements._rules_of[key])
+        # The repairs that a `use` brings in wait to be asked for.
+        repairs = [
+            repair
+            for repair in statements._schedule_of[key]
+            if (repair.run_from or repair.file) == TYPED_RULES
+        ]
+        return Addition(statements, name, statements._rules_of[key], repairs)
 
     def as_rule_file(self, uses: Iterable[str], folder: str) -> str:
         """The text of a rule file in this folder: a `use` for each pack or file, then the rest."""
         use_lines = map(_use_line, uses)
         return "\n\n".join(_moved(text, folder) for text in [*use_lines, *self.texts.values()])
+
+
+def _only_runs_groups(text: str) -> bool:
+    kinds = {tree.data for tree in parse_tree(Text(text), "rules").iter_subtrees()}
+    return "run" in kinds and kinds.isdisjoint(("repair", "check", "group"))
 
 
 def _use_line(source: str) -> str:
@@ -89,6 +108,10 @@ def _moved(statement: str, folder: str) -> str:
 def _file_names(statement: str) -> Iterator[Token]:
     for tree in parse_tree(Text(statement), "rules").iter_subtrees():
         parts = list[Any](tree.children)
-        is_lookup = tree.data == "call" and parts[0] == "lookup"
-        if (is_lookup or tree.data in ("use", "from_file")) and parts[-1].type == "STRING":
-            yield parts[-1]
+        name = None
+        if tree.data in ("use", "from_file"):
+            name = parts[-1]
+        elif tree.data in ("call", "text_call") and parts[0] == "lookup":
+            name = sole_operand(parts[2]) or parts[2]
+        if isinstance(name, Token) and name.type == "STRING":
+            yield name
