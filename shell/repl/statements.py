@@ -108,10 +108,11 @@ def _moved(statement: str, folder: str) -> str:
 def _file_names(statement: str) -> Iterator[Token]:
     for tree in parse_tree(Text(statement), "rules").iter_subtrees():
         parts = list[Any](tree.children)
-        name = None
         if tree.data in ("use", "from_file"):
             name = parts[-1]
-        elif tree.data in ("call", "text_call") and parts[0] == "lookup":
+        elif tree.data in ("call", "text_call") and parts[0] == "lookup" and len(parts) > 2:
             name = sole_operand(parts[2]) or parts[2]
+        else:
+            continue
         if isinstance(name, Token) and name.type == "STRING":
             yield name
