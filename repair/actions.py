@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from arcwise.logic.language.rules import Instruction
-from arcwise.repair.draft import Draft
-from arcwise.repair.rows import PassedOver, Row
+from arcwise.logic.language.rules import JOIN_SENTENCES, SPLIT_SENTENCE, Instruction, stand_in
+from arcwise.repair import lists
+from arcwise.repair.draft import Draft, checked
+from arcwise.repair.rows import PREVIOUS, Change, PassedOver, Refused, Row
+from arcwise.repair.sentences.joining import require_open_start
 from arcwise.treebank.column import ABSENT
 
 # The artificial root, where an action allows it.
@@ -27,8 +29,8 @@ class Action(ABC):
         self.written = written
 
     @abstractmethod
-    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row | None:
-        """Changes the draft, and returns the word that it made, if any.
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> Row | str | None:
+        """Changes the draft, and returns the word or the numbered value that it made, if any.
 
         Args:
             draft: The sentence.
@@ -88,19 +90,71 @@ class Set(Action):
             draft.set_comment("sent_id", value)
         elif key.startswith("sent."):
             draft.set_comment(key.removeprefix("sent."), value)
-        elif key.startswith("token."):
-            token = draft.tokenisation().tokens.get(word)
-            if token:
-                _set(draft, token, key.removeprefix("token."), value)
-        else:
-            _set(draft, word, key, value)
+        elif row := _holder(draft, word, key):
+            _set(draft, row, key, value)
+
+
+def _holder(draft: Draft, word: Row, key: str) -> Row | None:
+    """The line that the key speaks of: the word's own, or that of its multiword token."""
+    if key.startswith("token."):
+        return draft.tokenisation().tokens.get(word)
+    return word
 
 
 def _set(draft: Draft, row: Row, key: str, value: str) -> None:
+    key = key.removeprefix("token.")
     if key in _SPELL_THE_TEXT:
         draft.tokenisation().set_spelling(row, key, value)
     else:
         draft.set(row, key, value)
+
+
+class _ListAction(Action):
+    """Changes a feature or an item of MISC as a list with commas."""
+
+    def members(self, draft: Draft, word: Row) -> list[str]:
+        row = _holder(draft, word, self.written.key)
+        column, _, name = self.written.key.removeprefix("token.").partition(".")
+        return lists.members_in(draft.get(row, column), name) if row else []
+
+    def write(self, draft: Draft, word: Row, members: list[str]) -> None:
+        row = _holder(draft, word, self.written.key)
+        if row and members != self.members(draft, word):
+            _set(draft, row, self.written.key, ",".join(members))
+
+
+class Add(_ListAction):
+    """`add VALUE to x.KEY`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        (word,) = words
+        further = lists.members_of(texts[0])
+        self.write(draft, word, lists.with_members(self.members(draft, word), further))
+
+
+class AddNumbered(_ListAction):
+    """`add VALUE to x.KEY numbered as c`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> str:
+        (word,) = words
+        names = lists.members_of(texts[0])
+        if not names:
+            raise MissingOperand
+        if len(names) > 1:
+            raise Refused(f"the value {texts[0]!r} holds a comma, so it cannot be numbered")
+        members = self.members(draft, word)
+        member = lists.numbered(members, names[0])
+        self.write(draft, word, lists.with_members(members, [member]))
+        return member
+
+
+class Remove(_ListAction):
+    """`remove VALUE from x.KEY`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        (word,) = words
+        unwanted = lists.members_of(texts[0])
+        self.write(draft, word, lists.without_members(self.members(draft, word), unwanted))
 
 
 class Link(Action):
@@ -194,11 +248,51 @@ class Unfuse(Action):
         draft.tokenisation().unfuse(words[0])
 
 
+class SplitSentence(Action):
+    """`split sentence before x`. At either end of the sentence it does nothing."""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        nodes = draft.nodes()
+        place = nodes.index(words[0])
+        if self.written.side == "after":
+            place += 1
+        first_word = next((node for node in nodes[place:] if node.is_word), None)
+        breaks = draft.breaks
+        if first_word is None or first_word is draft.words()[0] or first_word.id in breaks.cuts:
+            return
+        draft.breaks = breaks._replace(cuts=(*breaks.cuts, first_word.id))
+        form = draft.get(first_word, "form")
+        draft.changes.append(Change(first_word.id, SPLIT_SENTENCE, form, "before"))
+
+
+class JoinSentences(Action):
+    """`join next sentence as REL`"""
+
+    def apply(self, draft: Draft, words: Sequence[Row], texts: Sequence[str]) -> None:
+        side = self.written.side
+        relation = checked(texts[0].strip(" "), "deprel") or ABSENT
+        breaks = draft.breaks
+        if side in dict(breaks.joins):
+            return
+        assert draft.neighbour
+        # A sentence that opens a document has no need to look beyond the shard.
+        if side == PREVIOUS:
+            require_open_start(draft)
+            draft.neighbour(side)
+        else:
+            require_open_start(draft.neighbour(side))
+        draft.breaks = breaks._replace(joins=(*breaks.joins, (side, relation)))
+        draft.changes.append(Change("", JOIN_SENTENCES, f"{side} sentence", relation))
+
+
 ACTIONS: dict[str, type[Action]] = {
     "attach": Attach,
     "promote": Promote,
     "move": Move,
     "set": Set,
+    "add": Add,
+    "add numbered": AddNumbered,
+    "remove": Remove,
     "link": Link,
     "unlink": Unlink,
     "skip": Skip,
@@ -210,6 +304,8 @@ ACTIONS: dict[str, type[Action]] = {
     "merge": Merge,
     "fuse": Fuse,
     "unfuse": Unfuse,
+    SPLIT_SENTENCE: SplitSentence,
+    JOIN_SENTENCES: JoinSentences,
 }
 
 
@@ -226,6 +322,7 @@ class ActionList:
     def apply(self, draft: Draft, operands: Operands) -> None:
         """Runs the actions in order. Give this to `Draft.apply`, which makes it a transaction."""
         new_words: dict[str, Row] = {}
+        numbered_values: dict[str, str] = {}
         for action, (lines, texts) in zip(self._actions, operands, strict=True):
             if NO_LINE in lines or None in texts:
                 raise MissingOperand
@@ -236,13 +333,24 @@ class ActionList:
                 elif line == ROOT_LINE:
                     word = ROOT_ROW
                 else:
-                    word = draft.row(line)
+                    word = draft.row_as_it_stood(line)
                 if draft.is_deleted(word):
                     raise PassedOver("an action needs a word that an earlier one deleted")
                 words.append(word)
-            new_word = action.apply(draft, words, texts)  # type: ignore[arg-type]
-            if new_word:
-                new_words[action.written.new_name] = new_word
+            values: Sequence[str] = texts  # type: ignore[assignment]
+            if numbered_values:
+                values = [_filled_in(value, numbered_values) for value in values]
+            made = action.apply(draft, words, values)
+            if isinstance(made, Row):
+                new_words[action.written.new_name] = made
+            elif made and action.written.value_name:
+                numbered_values[action.written.value_name] = made
+
+
+def _filled_in(text: str, numbered_values: dict[str, str]) -> str:
+    for name, value in numbered_values.items():
+        text = text.replace(stand_in(name), value)
+    return text
 
 
 def _optional(texts: Sequence[str]) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from arcwise.compare.words import shared_codes
 from arcwise.repair.draft import Draft
-from arcwise.repair.editor import Editor
+from arcwise.repair.editor import Editor, Extent
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Ints, run_starts, where
 from arcwise.treebank.column import Column
@@ -51,7 +51,7 @@ def with_arcs(shard: Shard, name: str, head: Ints, relations: Column, *, detaile
         pairwise([*starts.tolist(), len(arcs)]),
         strict=True,
     ):
-        editor.edit(number, text, name, _attach_all, [("", arcs[start:stop])], every_match=False)
+        editor.edit(number, text, name, _attach_all, [("", arcs[start:stop])], Extent.FIRST_WAY)
     skipped = editor.skipped()
     if skipped:
         raise editor.error(skipped[0].sentence, f"{name}: {skipped[0].reason}")

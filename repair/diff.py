@@ -13,7 +13,7 @@ from arcwise.treebank.reading.sources import Piece
 from arcwise.treebank.shard import Shard
 
 if TYPE_CHECKING:
-    from arcwise.display.drawings.picture import Card
+    from arcwise.display.drawings.picture import Card, Picture
 
 _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 # A diagram shows these columns' changes by itself.
@@ -88,13 +88,14 @@ def diff_page(sentences: Iterable[Rewritten]) -> str:
 
 
 def _before_and_after(sentence: Rewritten) -> "Card":
-    from arcwise.display.drawings.picture import Card, contrasted, pictures
+    from arcwise.display.drawings.picture import Card, contrasted
 
     changes = [change for edit in sentence.edits for change in edit.changes]
-    data = f"{sentence.old}\n\n{sentence.new}".encode()
-    shard = Shard([Piece(sentence.file, sentence.columns, 0, len(data), data)])
     enhanced = any(change.column == "deps" for change in changes)
-    old, new = pictures(shard, np.arange(2), enhanced=enhanced)
+    old = _pictures(sentence, sentence.old, enhanced)
+    new = _pictures(sentence, sentence.new, enhanced)
+    if len(old) == len(new) == 1:
+        old, new = [contrasted(old[0], new[0])], [contrasted(new[0], old[0])]
     note = "; ".join(
         f"{change.column}: {change.old} → {change.new}"
         for change in changes
@@ -102,6 +103,15 @@ def _before_and_after(sentence: Rewritten) -> "Card":
     )
     return Card(
         heading=f"{sentence.file}:{sentence.line}  {sentence.heading}",
-        note=note or old.text,
-        pictures=[("before", contrasted(old, new)), ("after", contrasted(new, old))],
+        note=note or old[0].text,
+        pictures=[*(("before", each) for each in old), *(("after", each) for each in new)],
     )
+
+
+def _pictures(sentence: Rewritten, text: str, enhanced: bool) -> "list[Picture]":
+    """There are several where sentences were split or joined."""
+    from arcwise.display.drawings.picture import pictures
+
+    data = text.encode()
+    shard = Shard([Piece(sentence.file, sentence.columns, 0, len(data), data)])
+    return list(pictures(shard, np.arange(shard.graph.sentence_count), enhanced=enhanced))

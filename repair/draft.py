@@ -1,16 +1,18 @@
 """One sentence being edited. Only the lines that an edit touches are taken apart."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from arcwise.repair import enhanced, fields
+from arcwise.repair.comments import key_and_value
 from arcwise.repair.rows import Change, Layout, PassedOver, Refused, Row
+from arcwise.repair.sentences.breaks import NO_BREAKS, Breaks
+from arcwise.repair.sentences.cuts import require_clean_cuts
 from arcwise.repair.soundness import require_sound_tree
 from arcwise.repair.tokenisation import Tokenisation
 from arcwise.treebank.column import ABSENT
-from arcwise.treebank.formats import bare_sent_id
 
 Operands = TypeVar("Operands")
 
@@ -25,18 +27,26 @@ class Draft:
         text: The sentence.
         layout: Its columns.
         entity_fields: Gives what `# global.Entity` declares for it. Few edits need to ask.
+        neighbour: Gives the sentence on one side of it, or raises PassedOver.
 
     Attributes:
         comments: The lines before the first token.
         changes: What the edit in hand has changed so far; between edits, the last edit's changes.
+        breaks: The splits and joins that the edits have asked for. The editor makes them.
     """
 
     def __init__(
-        self, text: str, layout: Layout, entity_fields: Callable[[], str | None] = lambda: None
+        self,
+        text: str,
+        layout: Layout,
+        entity_fields: Callable[[], str | None] = lambda: None,
+        neighbour: Callable[[str], "Draft"] | None = None,
     ) -> None:
         self.layout = layout
         self.entity_fields = entity_fields
+        self.neighbour = neighbour
         self.changes: list[Change] = []
+        self.breaks = NO_BREAKS
         self._mark = ""
         if text.startswith(_BYTE_ORDER_MARK):
             self._mark = _BYTE_ORDER_MARK
@@ -49,6 +59,8 @@ class Draft:
             self._first_token += 1
         self.comments = self._lines[: self._first_token]
         self._rows: dict[int, Row] = {}
+        # For each edit that moved lines: the rows by their old lines, and in their new order.
+        self._moves: list[tuple[dict[int, Row], list[Row]]] = []
         self._tokenisation: Tokenisation | None = None
         # For the edit in hand: the cells that it overwrote, and the heads that it changed.
         self._overwritten: list[tuple[Row, int, str]] = []
@@ -60,9 +72,6 @@ class Draft:
     def apply(self, edit: Callable[["Draft", Operands], None], operands: Operands) -> list[Change]:
         """Calls `edit(self, operands)`, and keeps either all that it does or nothing.
 
-        An edit that adds, removes or moves words has to be the last one for this draft, since
-        operands name lines.
-
         Returns:
             The changes, which are none if the sentence ends up as it was.
 
@@ -71,6 +80,7 @@ class Draft:
         """
         earlier_changes = self.changes
         old_comments = self.comments
+        old_breaks = self.breaks
         self.changes = []
         self._overwritten = []
         self._has_removed_arcs = False
@@ -80,9 +90,10 @@ class Draft:
                 require_sound_tree(self, self._old_heads)
             if self._old_heads or self._has_new_lines:
                 self._keep_enhanced_graph_whole()
-            if self._commit(old_comments):
+            if self._commit(old_comments, old_breaks):
                 return self.changes
         except PassedOver:
+            self.breaks = old_breaks
             self._roll_back(old_comments, earlier_changes, may_have_moved_rows=True)
             raise
         self._roll_back(old_comments, earlier_changes, may_have_moved_rows=self._has_new_lines)
@@ -106,19 +117,15 @@ class Draft:
             row: old for row, position, old in reversed(self._overwritten) if position == wanted
         }
 
-    def _commit(self, old_comments: list[str]) -> bool:
+    def _commit(self, old_comments: list[str], old_breaks: Breaks) -> bool:
         """False if the edit's changes have cancelled out."""
         if self._old_heads:
             self._old_heads = {}
         if self._has_new_lines:
-            lines = self._as_lines(self.tokenisation().finish())
-            if lines == self._lines[self._first_token :] and self.comments == old_comments:
-                return False
-            self._lines[self._first_token :] = lines
-            self._rows = {}
-            self._tokenisation = None
-            return True
-        if self.comments != old_comments:
+            return self._commit_new_lines(old_comments, old_breaks)
+        if self.breaks.cuts:
+            require_clean_cuts(self, self.breaks.cuts)
+        if self.comments != old_comments or self.breaks != old_breaks:
             return True
         seen = set()
         for row, position, old in self._overwritten:
@@ -128,11 +135,29 @@ class Draft:
             seen.add((row, position))
         return False
 
-    def _as_lines(self, rows: list[Row]) -> list[str]:
+    def _commit_new_lines(self, old_comments: list[str], old_breaks: Breaks) -> bool:
+        tokenisation = self.tokenisation()
+        rows = tokenisation.finish()
+        lines = self.lines_of(rows)
+        if self.breaks.cuts:
+            self.breaks = self.breaks.renumbered(self, tokenisation.lineage)
+            require_clean_cuts(Draft("\n".join(lines), self.layout), self.breaks.cuts)
+        has_same_lines = lines == self._lines[self._first_token :]
+        if has_same_lines and self.comments == old_comments and self.breaks == old_breaks:
+            return False
+        self._lines[self._first_token :] = lines
+        self._moves.append((self._rows, rows))
+        self._rows = {}
+        self._tokenisation = None
+        return True
+
+    def lines_of(self, rows: Sequence[Row], *, is_last: bool = True) -> list[str]:
         """Each line ends as the first does, but the last may end the file with no line end."""
         lines = ["\t".join(row.cells) + row.tail.rstrip("\r") for row in rows]
-        last_end = "\r" if self._lines[-1].endswith("\r") else ""
-        return [line + self._line_end for line in lines[:-1]] + [lines[-1] + last_end]
+        last_end = self.line_end
+        if is_last:
+            last_end = "\r" if self._lines[-1].endswith("\r") else ""
+        return [line + self.line_end for line in lines[:-1]] + [lines[-1] + last_end]
 
     def _roll_back(
         self, old_comments: list[str], earlier_changes: list[Change], *, may_have_moved_rows: bool
@@ -154,7 +179,20 @@ class Draft:
             lines[number] = "\t".join(row.cells) + row.tail
         return self._mark + "\n".join(self.comments + lines[self._first_token :])
 
+    def text_of(self, rows: Sequence[Row], *, is_first: bool = True, is_last: bool = True) -> str:
+        """The comments and these lines, as the first, the last or another part of the sentence."""
+        mark = self._mark if is_first else ""
+        return mark + "\n".join(self.comments + self.lines_of(rows, is_last=is_last))
+
     # Finding rows
+
+    def row_as_it_stood(self, line: int) -> Row:
+        """The token that was on this line before the first edit, wherever it is now."""
+        for old_rows, new_rows in self._moves:
+            if old_rows[line] not in new_rows:
+                raise PassedOver("the edit of an earlier way has removed one of its words")
+            line = self._first_token + new_rows.index(old_rows[line])
+        return self.row(line)
 
     def row(self, line: int) -> Row:
         """The token on a line of the sentence, counted from 0 and with the comments."""
@@ -198,7 +236,7 @@ class Draft:
         return self._tokenisation
 
     @property
-    def _line_end(self) -> str:
+    def line_end(self) -> str:
         """What stands before each line feed: a carriage return, or nothing."""
         return "\r" if self._lines[0].endswith("\r") else ""
 
@@ -300,7 +338,7 @@ class Draft:
         places = self._comment_places(key)
         if not places:
             return None
-        return _key_and_value(self.comments[places[0]])[1]
+        return key_and_value(self.comments[places[0]])[1]
 
     def set_comment(self, key: str, value: str) -> None:
         """The comment takes the place of all with its key. An empty value removes them."""
@@ -316,20 +354,12 @@ class Draft:
         comments = [line for place, line in enumerate(self.comments) if place not in places]
         if value:
             place = places[0] if places else len(comments)
-            comments.insert(place, f"# {key} = {value}{self._line_end}")
+            comments.insert(place, f"# {key} = {value}{self.line_end}")
         self.comments = comments
 
     def _comment_places(self, key: str) -> list[int]:
-        keys = (_key_and_value(line)[0] for line in self.comments)
+        keys = (key_and_value(line)[0] for line in self.comments)
         return [place for place, found in enumerate(keys) if fields.same(found, key)]
-
-
-def _key_and_value(comment: str) -> tuple[str, str]:
-    body = comment[1:].strip()
-    if sent_id := bare_sent_id(body):
-        return "sent_id", sent_id
-    key, _, value = body.partition("=")
-    return key.strip(), value.strip()
 
 
 @lru_cache(maxsize=1 << 14)

@@ -16,14 +16,22 @@ from arcwise.check.waivers import Waiver, waived_sentences, waivers
 from arcwise.logic.checker.joins import nearness
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.rules import Repair
-from arcwise.query.hits import Hits, Query
+from arcwise.logic.language.rules import JOIN_SENTENCES, Repair
+from arcwise.query.hits import Hits, Query, in_order
 from arcwise.repair.actions import ActionList, Operands
-from arcwise.repair.editor import Editor, RepairError
+from arcwise.repair.editor import Editor, Extent, RepairError
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Ints, marked, ranks_in_runs, run_starts, sorted_distinct, where
+from arcwise.treebank.arrays import (
+    NO_ROWS,
+    Ints,
+    marked,
+    ranks_in_runs,
+    run_starts,
+    sorted_distinct,
+    where,
+)
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
@@ -39,11 +47,18 @@ _Round = Callable[[Ints], Ints]
 def apply_repairs(repairs: Sequence[Repair], shard: Shard) -> Editor:
     """Runs the repairs in order, each until it changes nothing more."""
     editor = Editor(shard)
-    _Engine(editor).run_in_turn(repairs, 0, np.arange(shard.graph.sentence_count))
-    # One rule cannot bring a sentence back to where it was and settle, but several can.
-    if len(repairs) > 1:
-        editor.forget_unchanged()
+    apply_with(repairs, editor)
     return editor
+
+
+def apply_with(repairs: Sequence[Repair], editor: Editor) -> None:
+    """The same, with an editor that the caller can still ask if this raises."""
+    # Running a sentence ahead of its neighbours would make joins depend on what shares the shard.
+    may_probe = not any(repair.has_action(JOIN_SENTENCES) for repair in repairs)
+    _Engine(editor, may_probe).run_in_turn(repairs, 0, np.arange(editor.order.count))
+    # One rule cannot bring a sentence back to where it was and settle, but several edits can.
+    if len(repairs) > 1 or any(repair.each_way for repair in repairs):
+        editor.forget_unchanged()
 
 
 class _Prepared:
@@ -60,29 +75,37 @@ class _View(NamedTuple):
     """A shard that holds the present text of some sentences."""
 
     checker: Checker
-    numbers: Ints  # each of its sentences' number in the original shard
+    numbers: Ints  # the number by which the editor knows each of its sentences
 
 
 class _Engine:
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, may_probe: bool) -> None:
         self._editor = editor
+        self._may_probe = may_probe
+        self._order = editor.order
         self._shard = editor.shard
-        self._sentence_count = self._shard.graph.sentence_count
-        self._original = _View(Checker(self._shard), np.arange(self._sentence_count))
+        self._original = _View(Checker(self._shard), np.arange(self._order.count))
         # The edited sentences as last read. It serves the next rule too, unless one changes again.
         self._reread: _View | None = None
 
     def run_in_turn(self, repairs: Sequence[Repair], depth: int, sentences: Ints) -> Ints:
         """Runs the rules and `repeat` blocks at one depth. Returns the sentences that changed."""
         first_edit = len(self._editor.edits)
+        first_event = len(self._order.regrouped)
+        for one_round in self._steps(repairs, depth):
+            events = len(self._order.regrouped)
+            self._settle(one_round, sentences)
+            sentences = self._order.updated(sentences, since=events)
+        edited = [edit.sentence for edit in self._editor.edits[first_edit:]]
+        return self._order.updated(sorted_distinct(np.array(edited, np.intp)), since=first_event)
+
+    def _steps(self, repairs: Sequence[Repair], depth: int) -> Iterator[_Round]:
+        """The round of each rule or `repeat` block at this depth."""
         for block, members in groupby(repairs, lambda repair: repair.repeats[depth : depth + 1]):
             if block:
-                self._settle(partial(self.run_in_turn, list(members), depth + 1), sentences)
+                yield partial(self.run_in_turn, list(members), depth + 1)
             else:
-                for repair in members:
-                    self._settle(partial(self._round, _Prepared(repair)), sentences)
-        edited = [edit.sentence for edit in self._editor.edits[first_edit:]]
-        return sorted_distinct(np.array(edited, np.intp))
+                yield from (partial(self._round, _Prepared(repair)) for repair in members)
 
     # Settling
 
@@ -93,8 +116,8 @@ class _Engine:
         rounds = 0
         while len(sentences := one_round(sentences)):
             rounds += 1
-            if rounds == _ROUNDS_BEFORE_PROBE and len(sentences) > 1:
-                shortest = int(self._shard.graph.sentence_lengths.take(sentences).argmin())
+            if rounds == _ROUNDS_BEFORE_PROBE and len(sentences) > 1 and self._may_probe:
+                shortest = int(self._lengths(sentences).argmin())
                 self._settle(one_round, sentences[shortest : shortest + 1])
                 sentences = np.delete(sentences, shortest)
             if rounds > 1:
@@ -104,30 +127,41 @@ class _Engine:
         self, sentences: Ints, rounds: int, states: set[tuple[int, int]], first_edit: int
     ) -> None:
         """Raises for a sentence that will never settle. `states` has those that were seen."""
-        lengths = self._shard.graph.sentence_lengths.take(sentences)
+        lengths = self._lengths(sentences)
         allowed = limits.REPAIR_ROUNDS + lengths * np.minimum(lengths, limits.REPAIR_ROUNDS_A_WORD)
         overdue = sentences[rounds > allowed]
         if len(overdue):
             symptom = f"is still changing after {rounds} rounds"
             raise self._unsettled(int(overdue[0]), first_edit, symptom)
-        for sentence in sentences.tolist():
+        if self._order.regrouped:
+            for sentence, length in zip(sentences.tolist(), lengths.tolist(), strict=True):
+                if self._order.parts_gained(sentence) > limits.SENTENCES_A_WORD * length:
+                    raise self._unsettled(sentence, first_edit, "keeps making more sentences")
+        sizes = self._order.totals(sentences, self._original_sizes)
+        for sentence, size in zip(sentences.tolist(), sizes.tolist(), strict=True):
             text = self._editor.texts[sentence]
             state = sentence, hash(text)
             if state in states:
                 raise self._unsettled(sentence, first_edit, "comes back to where it was")
             states.add(state)
             is_long = len(text) > limits.GROWTH_FROM_CHARACTERS
-            if is_long and len(text) > limits.GROWTH_FACTOR * self._original_sizes[sentence]:
+            if is_long and len(text) > limits.GROWTH_FACTOR * size:
                 raise self._unsettled(sentence, first_edit, "keeps growing")
 
+    def _lengths(self, sentences: Ints) -> Ints:
+        """How many words, as read, each sentence comes from."""
+        return self._order.totals(sentences, self._shard.graph.sentence_lengths)
+
     @lazy
-    def _original_sizes(self) -> list[int]:
+    def _original_sizes(self) -> Ints:
         ranges = self._shard.sentence_ranges(self._original.numbers)
-        return [end - start for start, end in ranges]
+        return np.array([end - start for start, end in ranges], np.intp)
 
     def _unsettled(self, sentence: int, first_edit: int, symptom: str) -> RepairError:
         edits = self._editor.edits[first_edit:]
-        counts = Counter(edit.rule for edit in edits if edit.sentence == sentence)
+        (first,), (last,) = self._order.passages(np.array([sentence]))
+        source = self._order.source
+        counts = Counter(edit.rule for edit in edits if first <= source(edit.sentence) <= last)
         names = [name for name, count in counts.items() if count > 1] or list(counts)
         verb = "settles" if len(names) == 1 else "settle"
         return self._editor.error(sentence, f"{' and '.join(names)} never {verb}: it {symptom}")
@@ -136,23 +170,33 @@ class _Engine:
 
     def _round(self, prepared: _Prepared, sentences: Ints) -> Ints:
         """Edits each sentence once, and returns those that have to be looked at again."""
-        fixes = prepared.repair.fixes
-        if fixes and self._waivers:
-            sentences = np.setdiff1d(sentences, waived_sentences(self._waivers, fixes))
+        repair = prepared.repair
+        if repair.fixes and self._waivers:
+            waived = waived_sentences(self._waivers, repair.fixes)
+            waives = marked(waived, len(self._original.numbers)).astype(np.intp)
+            sentences = sentences[self._order.totals(sentences, waives) == 0]
         again: list[int] = []
         for view, wanted in self._views(sentences):
             hits = prepared.query.run(view.checker.shard, view.checker)
             hits = hits.take(marked(wanted, len(view.numbers)).take(hits.sentence))
             if not len(hits):
                 continue
-            if prepared.independence.holds(view.checker, hits.nodes):
-                edited = self._edit(prepared, view, hits, every_match=True)
+            if repair.each_way:
+                self._edit(prepared, view, hits, Extent.EACH_WAY)
+            elif prepared.independence.holds(view.checker, hits.nodes):
+                edited = self._edit(prepared, view, hits, Extent.ONE_WAY_OF_EACH_MATCH)
                 # Writing the same constants a second time would change nothing.
                 if not prepared.independence.is_constant:
                     again += edited
             else:
                 again += self._edit_leftmost(prepared, view, hits)
-        return np.array(sorted(again), np.intp)
+        events = len(self._order.regrouped)
+        self._editor.regroup(repair.name)
+        if len(self._order.regrouped) > events:
+            self._reread = None
+        if repair.each_way:
+            return NO_ROWS
+        return self._order.updated(np.array(sorted(again), np.intp), since=events)
 
     @lazy
     def _waivers(self) -> list[Waiver]:
@@ -162,14 +206,16 @@ class _Engine:
         """The original shard for unedited sentences and a new one for the rest, and their rows."""
         texts = self._editor.texts
         ever_edited = np.fromiter(texts, np.intp, len(texts))
-        is_edited = marked(ever_edited, self._sentence_count).take(sentences)
+        is_edited = marked(ever_edited, self._order.count).take(sentences)
         views = []
         if not is_edited.all():
             views.append((self._original, sentences[~is_edited]))
         edited = sentences[is_edited]
         if len(edited):
             if self._reread is None or not np.array_equal(self._reread.numbers, edited):
-                shard = self._shard.edited(edited, [texts[number] for number in edited.tolist()])
+                shard = self._shard.edited(
+                    self._order.sources(edited), [texts[number] for number in edited.tolist()]
+                )
                 self._reread = _View(Checker(shard), edited)
             views.append((self._reread, np.arange(len(edited))))
         return views
@@ -180,15 +226,15 @@ class _Engine:
         edited: list[int] = []
         tried = 2
         while len(hits):
-            edited += self._edit(prepared, view, hits.take(rank < tried), every_match=False)
-            is_done = marked(np.array(edited, np.intp), self._sentence_count)
+            edited += self._edit(prepared, view, hits.take(rank < tried), Extent.FIRST_WAY)
+            is_done = marked(np.array(edited, np.intp), self._order.count)
             rest = where((rank >= tried) & ~is_done.take(view.numbers.take(hits.sentence)))
             hits = hits.take(rest)
             rank = rank.take(rest)
             tried = min(4 * tried, tried + 64)
         return edited
 
-    def _edit(self, prepared: _Prepared, view: _View, hits: Hits, every_match: bool) -> list[int]:
+    def _edit(self, prepared: _Prepared, view: _View, hits: Hits, extent: Extent) -> list[int]:
         """Hands each sentence and its ways to the editor. Returns those that changed."""
         repair = prepared.repair
         edited = []
@@ -196,7 +242,7 @@ class _Engine:
         for (number, text), parts in groupby(_attempts(view, hits, repair), itemgetter(0)):
             attempts = chain.from_iterable(map(itemgetter(1), parts))
             if self._editor.edit(
-                number, text, repair.name, prepared.actions.apply, attempts, every_match
+                number, text, repair.name, prepared.actions.apply, attempts, extent
             ):
                 edited.append(number)
         if edited:
@@ -209,7 +255,8 @@ def _attempts(
 ) -> Iterator[tuple[tuple[int, str], list[tuple[str, Operands]]]]:
     """A sentence's number and text, and for some of its ways the match's id and the operands."""
     checker = view.checker
-    for ways in _ways(checker, hits, repair):
+    tables = _each_way(checker, hits) if repair.each_way else _ways(checker, hits, repair)
+    for ways in chain.from_iterable(map(_in_parts, tables)):
         starts = where(run_starts(ways.sentence))
         sentences = ways.sentence.take(starts)
         match_ids = checker.graph.ids_of(ways.nodes)
@@ -235,6 +282,16 @@ def _ways(checker: Checker, hits: Hits, repair: Repair) -> Iterator[Hits]:
             )
             found = found.take(np.lexsort([*reversed(preferences), found.point]))
         ways = hits.with_ways(found)
-        ways = ways.take(~are_idle(checker, ways, repair.actions))
-        for start in range(0, len(ways), _WAYS_AT_A_TIME):
-            yield ways.take(slice(start, start + _WAYS_AT_A_TIME))
+        yield ways.take(~are_idle(checker, ways, repair.actions))
+
+
+def _each_way(checker: Checker, hits: Hits) -> Iterator[Hits]:
+    """A row for each way, in the order in which a query lists them."""
+    formula = hits.query.core
+    for found in checker.ways_in_batches(formula, hits.nodes, frozenset(formula.binds)):
+        yield hits.with_ways(in_order(found, checker.shard))
+
+
+def _in_parts(ways: Hits) -> Iterator[Hits]:
+    for start in range(0, len(ways), _WAYS_AT_A_TIME):
+        yield ways.take(slice(start, start + _WAYS_AT_A_TIME))

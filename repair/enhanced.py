@@ -56,6 +56,33 @@ def reconnect(draft: "Draft", old_deps: Mapping[Row, str]) -> None:
         draft.put(word, "deps", fields.deps_of(arcs))
 
 
+def confine_to(draft: "Draft", nodes: Sequence[Row], root: Row) -> None:
+    """Takes away the arcs that come from other nodes than these, which are to be a sentence.
+
+    A word that is thereby cut off gets its basic arc, and an empty node hangs from the root word.
+    """
+    ids = {_ROOT, *(node.id for node in nodes)}
+    lost: dict[Row, str] = {}
+    for node in nodes:
+        arcs = draft.enhanced_arcs(node)
+        kept = [arc for arc in arcs if arc[0] in ids]
+        if kept != arcs:
+            lost[node] = next(label for head, label in arcs if head not in ids)
+            draft.put(node, "deps", fields.deps_of(kept))
+    while lost:
+        reached = _reachable({node: draft.get(node, "deps") for node in nodes})
+        cut_off = [node for node in lost if node.id not in reached]
+        if not cut_off:
+            return
+        # An empty node comes first, since the words below it then keep the arcs that they had.
+        node = min(cut_off, key=lambda node: (node.is_word, draft.get(node, "head") not in reached))
+        label = lost.pop(node)
+        arc = _basic_arc(draft, node) if node.is_word else (root.id, label)
+        if arc[0] not in ids:
+            arc = _ROOT, "root"
+        draft.put(node, "deps", fields.deps_of([*draft.enhanced_arcs(node), arc]))
+
+
 def _word_to_reattach(
     draft: "Draft", cut_off: Sequence[Row], reached: Collection[str], changed: Collection[Row]
 ) -> Row:

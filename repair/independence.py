@@ -36,12 +36,15 @@ class Independence:
         condition = simplify(repair.condition)
         own_names = frozenset([_MATCH, *_names_of_match(condition)])
         self._written = {action.key: action.texts[0] for action in repair.actions if action.key}
+        # What a list ends up with depends on what it had.
+        self._lists = {action.key for action in repair.actions if action.verb != "set"}
         # Tests of other words that no edit can make true. They must also be true of no match.
         self._watched: list[s.OneOf] = []
         values = list(self._written.values())
         self.is_constant = all(isinstance(value, s.Literal) for value in values)
         self._is_possible = (
             len(self._written) == len(repair.actions)
+            and not repair.has_action("add numbered")
             and all(_sets_own_value(action, own_names) for action in repair.actions)
             and all(self._is_unaffected(simplify(n), own_names, True) for n in (condition, *values))
         )
@@ -85,7 +88,7 @@ class Independence:
         """Whether the value that the repair writes fails the test, which is then watched."""
         key = test.attribute.key
         new = self._written.get(key)
-        if not isinstance(new, s.Literal) or len(self._writers_of(key)) > 1:
+        if not isinstance(new, s.Literal) or key in self._lists or len(self._writers_of(key)) > 1:
             return False
         self._watched.append(test)
         vocabulary = Column.of_texts([new.text or ABSENT], ",").vocabulary

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 
 def renumber(
-    draft: "Draft", rows: Sequence[Row], tokens: Mapping[Row, Row], lineage: Lineage
+    draft: "Draft",
+    rows: Sequence[Row],
+    tokens: Mapping[Row, Row],
+    lineage: Lineage,
+    after: str = "0",
 ) -> None:
     """Rewrites every ID, and everything that holds one.
 
@@ -23,9 +27,10 @@ def renumber(
         rows: Its token lines in their new order.
         tokens: The multiword token of each word that is in one.
         lineage: What has become of the old nodes.
+        after: The ID of the node that the first of them will follow.
     """
     nodes = [row for row in rows if not row.is_range]
-    new_ids = _ids_in_order(nodes)
+    new_ids = _ids_in_order(nodes, after)
     targets: dict[str, str | None] = dict(new_ids)
     for node in lineage.removed:
         successor = lineage.successor(node)
@@ -36,11 +41,12 @@ def renumber(
         _renumber_node(draft, node, new_ids)
 
 
-def _ids_in_order(nodes: Sequence[Row]) -> dict[str, str]:
+def _ids_in_order(nodes: Sequence[Row], after: str) -> dict[str, str]:
     """Each node's new ID, by the one that it goes by during the edit."""
     new_ids = {"0": "0"}
-    words = 0
-    empty_nodes = 0
+    major, _, minor = after.partition(".")
+    words = int(major)
+    empty_nodes = int(minor or 0)
     for node in nodes:
         if node.is_word:
             words += 1

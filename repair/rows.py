@@ -5,6 +5,10 @@ from typing import NamedTuple
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.formats import attribute_name
 
+# These are the sides on which a sentence has neighbours.
+PREVIOUS = "previous"
+NEXT = "next"
+
 
 class PassedOver(Exception):
     """The edit would spoil the sentence, for the reason given. The run goes on without it."""

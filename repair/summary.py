@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from arcwise.display.tables import Table
 from arcwise.display.text import counted
-from arcwise.repair.outcome import SKIPS_NAMED, Outcome
+from arcwise.logic.language.rules import JOIN_SENTENCES, SPLIT_SENTENCE
+from arcwise.repair.editor import Edit, SkippedMatch
+from arcwise.repair.outcome import SKIPS_NAMED, Outcome, Rewritten
 from arcwise.repair.rule_effects import RuleEffects
 
 
@@ -29,7 +32,7 @@ class EditSummary:
         self.sentences = 0
         self.files: set[str] = set()
         self.effects = effects
-        self._rules = rules
+        self._rules = list(dict.fromkeys(rules))
         self.first_skips: list[str] = []
 
     def add(self, outcome: Outcome) -> None:
@@ -39,12 +42,10 @@ class EditSummary:
         self.sentences += outcome.sentences
         self.files |= outcome.changed_files
         if self.effects:
-            self.effects.add(outcome)
+            self.effects.add(_before_regrouping(outcome))
         if outcome.skips and len(self.first_skips) < SKIPS_NAMED:
             self.first_skips += [
-                f"{each.file}:{each.line}: {skip.rule} passed over word {skip.word}: {skip.reason}"
-                for each in outcome.details
-                for skip in each.skips
+                _skip_line(each, skip) for each in outcome.details for skip in each.skips
             ]
             del self.first_skips[SKIPS_NAMED:]
 
@@ -82,3 +83,24 @@ class EditSummary:
     def share_changed(self) -> str:
         """Like `3 of 23 sentences`."""
         return f"{self.changed:,} of {counted(self.sentences, 'sentence')}"
+
+
+def _skip_line(sentence: Rewritten, skip: SkippedMatch) -> str:
+    place = sentence.place_of(skip)
+    word = f"word {skip.word}"
+    if skip.sentence in sentence.later_places:
+        word += f" of {place['sent_id']}"
+    return f"{sentence.file}:{place['line']}: {skip.rule} passed over {word}: {skip.reason}"
+
+
+def _before_regrouping(outcome: Outcome) -> Outcome:
+    """After a split or a join, words no longer have the ids that were aligned with the gold."""
+
+    def keeps_sentences(edit: Edit) -> bool:
+        return all(change.column not in (SPLIT_SENTENCE, JOIN_SENTENCES) for change in edit.changes)
+
+    details = [
+        sentence._replace(edits=list(takewhile(keeps_sentences, sentence.edits)))
+        for sentence in outcome.details
+    ]
+    return outcome._replace(details=details)

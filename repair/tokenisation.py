@@ -34,7 +34,7 @@ class Tokenisation:
     def __init__(self, draft: "Draft") -> None:
         self._draft = draft
         self._read_rows()
-        self._spacing = Spacing(draft, self._surface())
+        self._spacing = Spacing(draft, self.surface())
 
     def reset(self) -> None:
         """Forgets the changes of an edit that has been undone."""
@@ -70,8 +70,13 @@ class Tokenisation:
     def _parts(self, token: Row) -> list[Row]:
         return [word for word in self.nodes if self.tokens.get(word) is token]
 
-    def _surface(self) -> list[Row]:
+    def surface(self) -> list[Row]:
+        """The tokens that spell the text."""
         return list(dict.fromkeys(map(self._token, self.words)))
+
+    def lines_of(self, nodes: list[Row]) -> list[Row]:
+        """These nodes, with each multiword token before its words."""
+        return list(dict.fromkeys(row for node in nodes for row in (self._token(node), node)))
 
     def _word_before(self, row: Row) -> Row | None:
         earlier = self.nodes[: self.nodes.index(row)]
@@ -340,12 +345,12 @@ class Tokenisation:
             self._draft.put(node, "deps", f"{head.id}:dep")
 
     def respell_text(self) -> None:
-        self._spacing.respell_text(self._surface())
+        self._spacing.respell_text(self.surface())
 
     def finish(self) -> list[Row]:
         """The token lines in their order, with all that refers to words brought into step."""
         draft = self._draft
-        rows = list(dict.fromkeys(row for node in self.nodes for row in (self._token(node), node)))
+        rows = self.lines_of(self.nodes)
         self._expressions.finish(rows)
         for key, follow in ((ENTITY, follow_mentions), (MARKUP, follow_markup)):
             if draft.may_have_item(key):

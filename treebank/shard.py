@@ -144,11 +144,32 @@ class Shard:
         data = self.buffer.data
         return [str(data[start:end], "utf-8") for start, end in self.sentence_ranges(sentences)]
 
-    def spliced(self, texts: Mapping[int, str]) -> list[Piece]:
-        """The pieces with these sentences replaced, and every other byte as it was."""
+    def passage_texts(self, firsts: Sequence[int], last_sentences: Mapping[int, int]) -> list[str]:
+        """Like `sentence_texts`, but a text runs on to the last sentence that is given for it."""
+        data = self.buffer.data
+        ranges = self._passage_ranges(firsts, last_sentences)
+        return [str(data[start:end], "utf-8") for start, end in ranges]
+
+    def _passage_ranges(
+        self, firsts: Sequence[int], last_sentences: Mapping[int, int]
+    ) -> list[tuple[int, int]]:
+        ranges = self.sentence_ranges(np.array(firsts, np.intp))
+        if not last_sentences:
+            return ranges
+        lasts = [last_sentences.get(first, first) for first in firsts]
+        last_ranges = self.sentence_ranges(np.array(lasts, np.intp))
+        return [(start, end) for (start, _), (_, end) in zip(ranges, last_ranges, strict=True)]
+
+    def spliced(
+        self, texts: Mapping[int, str], last_sentences: Mapping[int, int] | None = None
+    ) -> list[Piece]:
+        """The pieces with these sentences replaced, and every other byte as it was.
+
+        A text also replaces the sentences up to the last one that is given for it.
+        """
         sentences = sorted(texts)
         data = self.buffer.data
-        ranges = self.sentence_ranges(np.array(sentences, np.intp))
+        ranges = self._passage_ranges(sentences, last_sentences or {})
         pending = deque(zip(sentences, ranges, strict=True))
         pieces = []
         for piece, piece_start in zip(self.pieces, self.piece_offsets[:-1].tolist(), strict=True):

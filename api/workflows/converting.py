@@ -1,13 +1,15 @@
 """The workflow that changes a treebank's format."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from arcwise.display.text import counted
 from arcwise.logic.language.rules import Repair
 from arcwise.project import Project
-from arcwise.repair.outcome import repair_shard
+from arcwise.repair.editor import Editor
+from arcwise.repair.outcome import Outcome
+from arcwise.repair.seams import repaired
 from arcwise.settings import split_names
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
@@ -63,8 +65,8 @@ def convert(
         # The first line waits for the first shard, so that a refusal there leaves no output.
         opening = first_line
         all_skips: _Skips = Counter()
-        work = partial(_convert_shard, repairs, target)
-        for data, skips in one_pass(project.corpus, work, execution, diagnostics):
+        each_shard = partial(one_pass, project.corpus, execution=execution, diagnostics=diagnostics)
+        for data, skips in repaired(each_shard, repairs, partial(_converted, target)):
             all_skips += skips
             yield opening + data
             opening = b""
@@ -75,10 +77,11 @@ def convert(
     return Result(chunks(), diagnostics)
 
 
-def _convert_shard(repairs: Sequence[Repair], target: Target, shard: Shard) -> tuple[bytes, _Skips]:
-    if not repairs:
+def _converted(target: Target, editor: Editor) -> tuple[bytes, _Skips]:
+    shard = editor.shard
+    if not editor.edits and not editor.skipped():
         return recast(shard, target), Counter()
-    outcome = repair_shard(repairs, shard)
+    outcome = Outcome.of(editor, detailed=False)
     if outcome.changed:
         starts = shard.origins.starts
         shard = Shard(outcome.pieces)

@@ -5,8 +5,9 @@ from functools import partial
 
 from arcwise.logic.language.rules import Repair
 from arcwise.project import Project
-from arcwise.repair.outcome import repair_shard
+from arcwise.repair.outcome import Outcome
 from arcwise.repair.rule_effects import RuleEffects
+from arcwise.repair.seams import repaired
 from arcwise.repair.summary import EditSummary
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import ArcwiseError
@@ -74,8 +75,9 @@ def run_repairs(
     effects: RuleEffects | None = None,
 ) -> Rewriting:
     """The part of `repair` that comes after the choice of rules, which `check` makes otherwise."""
-    work = partial(repair_shard, repairs, detailed=detailed or effects is not None)
-    outcomes = one_pass(project.corpus, work, execution, diagnostics)
+    each_shard = partial(one_pass, project.corpus, execution=execution, diagnostics=diagnostics)
+    conclude = partial(Outcome.of, detailed=detailed or effects is not None)
+    outcomes = repaired(each_shard, repairs, conclude)
     return Rewriting(project, outcomes, EditSummary([each.name for each in repairs], effects))
 
 

@@ -99,13 +99,15 @@ class Rewriting:
         1
         """
         corpus = self._project.corpus
+        old_shards = corpus.shards if isinstance(corpus, LoadedCorpus) else ()
         outcomes = list(self._counted())
 
         def new_shard(number: int) -> Shard:
             outcome = outcomes[number]
-            if isinstance(corpus, LoadedCorpus) and not outcome.changed:
+            # Joins can make one shard of several, and then the numbers no longer correspond.
+            if len(old_shards) == len(outcomes) and not outcome.changed:
                 # The copy shares the arrays, but can move if an earlier shard gains or loses lines.
-                return copy(corpus.shards[number])
+                return copy(old_shards[number])
             return Shard(outcome.pieces)
 
         shards = in_parallel(new_shard, range(len(outcomes)))

@@ -9,8 +9,9 @@ from arcwise.repair.rows import PassedOver, Row
 if TYPE_CHECKING:
     from arcwise.repair.draft import Draft
 
+PARAGRAPH_START = "NewPar"
 # These describe the text before a token, and stand on a multiword token rather than on its words.
-TOKEN_OPENINGS = ("NewPar", "SpacesBefore")
+TOKEN_OPENINGS = (PARAGRAPH_START, "SpacesBefore")
 # In GUM these stand at the first word of a discourse unit, which other units refer to.
 WORD_OPENINGS = ("Discourse", "PDTB")
 

@@ -37,6 +37,21 @@ class MweCodes:
             if category:
                 self._categories[number] = category
 
+    @property
+    def count(self) -> int:
+        """The highest number that an expression had."""
+        return max(self._old_numbers, default=0)
+
+    def expressions(self, rows: Sequence[Row]) -> list[list[Row]]:
+        """The lines of each expression."""
+        return [[row for row in rows if number in self._codes(row)] for number in self._old_numbers]
+
+    def shift(self, rows: Sequence[Row], by: int) -> None:
+        """Makes room for so many expressions before these."""
+        for row in filter(self._codes, rows):
+            codes = self._codes(row)
+            self._write(row, {number + by: category for number, category in codes.items()})
+
     def add(self, row: Row) -> None:
         """A new line is in no expression."""
         if self._is_annotated:

@@ -1,5 +1,6 @@
 """The treebank in the shell's memory: as it is now, as it was, and as it is on disk."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from arcwise.project import Project
@@ -62,10 +63,22 @@ class EditHistory:
         return sorted(changed)
 
     def _unsaved_files(self) -> set[str]:
-        files = set()
-        for old, new in zip(self._on_disk.shards, self.corpus.shards, strict=True):
-            # A shard that no edit touched still has the same buffer.
-            if old.buffer is not new.buffer:
-                pairs = zip(old.spliced({}), new.spliced({}), strict=True)
-                files |= {before.file for before, after in pairs if before.data != after.data}
-        return files
+        # A shard that no edit touched still has the same buffer.
+        in_both = _buffers(self._on_disk) & _buffers(self.corpus)
+        old = _contents(self._on_disk, in_both)
+        new = _contents(self.corpus, in_both)
+        return {file for file in new if b"".join(old[file]) != b"".join(new[file])}
+
+
+def _buffers(corpus: LoadedCorpus) -> set[int]:
+    return {id(shard.buffer) for shard in corpus.shards}
+
+
+def _contents(corpus: LoadedCorpus, left_out: set[int]) -> defaultdict[str, list[bytes]]:
+    """Each file's bytes, less those of the shards with these buffers."""
+    contents = defaultdict(list)
+    for shard in corpus.shards:
+        if id(shard.buffer) not in left_out:
+            for piece in shard.spliced({}):
+                contents[piece.file].append(piece.data or b"")
+    return contents

@@ -1,0 +1,1 @@
+"""Edits to where sentences end: splitting one, joining several, and the order that results."""
