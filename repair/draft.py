@@ -1,12 +1,11 @@
 """One sentence being edited. Only the lines that an edit touches are taken apart."""
 
-import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import TypeVar
 
 from arcwise.repair import enhanced, fields
 from arcwise.repair.comments import key_and_value
+from arcwise.repair.fields import checked
 from arcwise.repair.rows import Change, Layout, PassedOver, Refused, Row
 from arcwise.repair.sentences.breaks import NO_BREAKS, Breaks
 from arcwise.repair.sentences.cuts import require_clean_cuts
@@ -17,7 +16,6 @@ from arcwise.treebank.column import ABSENT
 Operands = TypeVar("Operands")
 
 _BYTE_ORDER_MARK = "\ufeff"
-_TAB_OR_LINE_BREAK = re.compile(r"[\t\r\n]")
 
 
 class Draft:
@@ -360,16 +358,3 @@ class Draft:
     def _comment_places(self, key: str) -> list[int]:
         keys = (key_and_value(line)[0] for line in self.comments)
         return [place for place, found in enumerate(keys) if fields.same(found, key)]
-
-
-@lru_cache(maxsize=1 << 14)
-def checked(value: str, key: str) -> str:
-    """The value, if it can be written under this key without breaking its line or its field."""
-    column, _, name = key.partition(".")
-    if _TAB_OR_LINE_BREAK.search(value):
-        raise Refused(f"the value {value!r} holds a tab or a line break")
-    if "|" in value and (name or column == "deprel"):
-        raise Refused(f"the value {value!r} holds a |, which would split {key}")
-    if column in ("upos", "feats", "deprel", "deps") and re.search(r"\s", value):
-        raise Refused(f"the value {value!r} holds a space, which {column.upper()} cannot")
-    return value

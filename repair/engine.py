@@ -18,7 +18,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.rules import JOIN_SENTENCES, Repair
 from arcwise.query.hits import Hits, Query, in_order
-from arcwise.repair.actions import ActionList, Operands
+from arcwise.repair.action_list import ActionList, Operands
 from arcwise.repair.editor import Editor, Extent, RepairError
 from arcwise.repair.independence import Independence
 from arcwise.repair.operands import are_idle, operands

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from arcwise.repair.rows import Refused
 from arcwise.treebank.column import ABSENT, nfc
 
 # The relations whose enhanced label adds a marker, as in obl:in.
 _TAKES_MARKER = ("acl", "advcl", "conj", "nmod", "obl")
+_TAB_OR_LINE_BREAK = re.compile(r"[\t\r\n]")
 HeadAndLabel = tuple[str, str]
 
 
@@ -114,3 +116,16 @@ def deps_following(deps: str, old: HeadAndLabel, new: HeadAndLabel) -> str:
     if new_relation == old_relation or new_relation.partition(":")[0] in _TAKES_MARKER:
         label += mirror[1].removeprefix(old_relation)
     return deps_of([*(arc for arc in arcs if arc != mirror), (new_head, label)])
+
+
+@lru_cache(maxsize=1 << 14)
+def checked(value: str, key: str) -> str:
+    """The value, if it can be written under this key without breaking its line or its field."""
+    column, _, name = key.partition(".")
+    if _TAB_OR_LINE_BREAK.search(value):
+        raise Refused(f"the value {value!r} holds a tab or a line break")
+    if "|" in value and (name or column == "deprel"):
+        raise Refused(f"the value {value!r} holds a |, which would split {key}")
+    if column in ("upos", "feats", "deprel", "deps") and re.search(r"\s", value):
+        raise Refused(f"the value {value!r} holds a space, which {column.upper()} cannot")
+    return value

@@ -12,7 +12,7 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.rules import ROOT_NAME, Instruction
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits
-from arcwise.repair.actions import NO_LINE, ROOT_LINE, Operands
+from arcwise.repair.action_list import NO_LINE, ROOT_LINE, Operands
 from arcwise.treebank.arrays import Ints, Mask
 
 # Setting one of these to the value that it has already changes nothing else either.

@@ -52,12 +52,13 @@ def _units(draft: "Draft") -> Iterator[tuple[list[int], str]]:
         if token.is_range:
             ends = [place_of[str(int(word))] for word in token.id.split("-")]
             yield ends, "it would break up a multiword token"
-    if draft.may_have_item(ENTITY):
+    all_misc = "".join(draft.get(node, "misc") for node in nodes)
+    if ENTITY in all_misc:
         values = [draft.item(node, ENTITY) for node in nodes]
         if any(map(has_brackets, values)):
             for mention in read_mentions(values):
                 yield mention.places, "it would break up a mention of an entity"
-    for key in filter(draft.may_have_item, POINTER_KEYS):
+    for key in (key for key in POINTER_KEYS if key in all_misc):
         for place, node in enumerate(nodes):
             for member in lists.members_of(draft.item(node, key)):
                 target = place_of.get(member.partition(":")[0], place)

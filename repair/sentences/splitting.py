@@ -22,13 +22,14 @@ def split_sentence(text: str, layout: Layout, first_words: Sequence[str]) -> lis
     old_heads = {node.id: draft.get(node, "head") for node in nodes if node.is_word}
     spacing = Spacing(draft, tokenisation.surface())
     expressions = MweCodes(draft, draft.original_rows())
+    all_tokens = set(tokenisation.surface())
     all_comments = draft.comments
 
     parts = []
     for start, stop in pairwise([0, *cut_places(draft, first_words), len(nodes)]):
         part = nodes[start:stop]
         rows = tokenisation.lines_of(part)
-        surface = [row for row in rows if row.is_range or _is_token(row, tokenisation.tokens)]
+        surface = [row for row in rows if row in all_tokens]
         draft.comments = all_comments
         if start:
             _open_later_part(draft, surface[0])
@@ -40,10 +41,6 @@ def split_sentence(text: str, layout: Layout, first_words: Sequence[str]) -> lis
         numbering.renumber(draft, rows, tokens, Lineage(part))
         parts.append(draft.text_of(rows, is_first=not start, is_last=stop == len(nodes)))
     return parts
-
-
-def _is_token(row: Row, tokens: dict[Row, Row]) -> bool:
-    return row.is_word and row not in tokens
 
 
 def _open_later_part(draft: Draft, first_token: Row) -> None:
