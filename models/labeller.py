@@ -12,7 +12,7 @@ import numpy as np
 
 from arcwise.models.templates import feature_query, parse_templates
 from arcwise.models.weight_table import WeightTable
-from arcwise.repair.draft import checked
+from arcwise.repair.fields import checked
 from arcwise.treebank.arrays import Ints, Mask
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.lazy import lazy

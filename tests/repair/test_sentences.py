@@ -129,7 +129,8 @@ def test_what_is_passed_over_undoes_the_whole_edit(before, rule, reason):
 def test_later_rules_see_the_new_sentences():
     text = sentences("# newdoc id = d; # sent_id = s; 1 a 0 root; 2 X 1 x // 1 c 0 root")
     rules = f"""{CUT} repair j "j" when form=c & root do join previous sentence as par
-        repair n "n" when root do set misc.S = self.doc.id + "/" + self.sent.id + "/" + count(child)"""
+        repair n "n" when root
+          do set misc.S = self.doc.id + "/" + self.sent.id + "/" + count(child)"""
     assert [each.words[0]["misc.S"] for each in repaired(text, rules)] == ["d/s-1/0", "d/s-2/1"]
 
 
