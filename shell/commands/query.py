@@ -11,9 +11,11 @@ from arcwise.shell.arguments import (
     add_output,
     add_paths,
     add_reading,
+    add_rows,
     add_rules,
     whole_number,
 )
+from arcwise.shell.commands.grew_options import add_grew, asked_for, show_formula
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.terminal import Output, output_to, tell_all
 from arcwise.treebank import defaults
@@ -47,6 +49,13 @@ def declare(parser: Parser) -> None:
     summary.add_argument(
         "--show", action="append", metavar="KEY,...", help="show these with each match"
     )
+    parser.add_argument(
+        "--sort",
+        action="append",
+        default=[],
+        metavar="KEY,...",
+        help="sort the matches by keys, or by the left or right context; 'KEY desc' descends",
+    )
     add_format(parser, MATCH_FORMATS)
     parser.add_argument(
         "--limit", type=whole_number, metavar="N", help="stop after N matches, or N rows of --by"
@@ -56,15 +65,23 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--context",
         type=whole_number,
-        default=defaults.CONTEXT_CHARACTERS,
         metavar="N",
-        help="characters shown on either side (default: %(default)s)",
+        help="characters shown on either side "
+        f"(default: as many as fit the width, or else {defaults.CONTEXT_CHARACTERS})",
+    )
+    parser.add_argument(
+        "--width",
+        type=whole_number,
+        metavar="N",
+        help="fit a concordance to N columns; 0 for whole lines (default: a terminal's own width)",
     )
     parser.add_argument(
         "--all", action="store_true", help="take each way in which the formula holds, not each word"
     )
     parser.add_argument("--empty-nodes", action="store_true", help="let empty nodes match too")
     add_enhanced(parser)
+    add_rows(parser)
+    add_grew(parser)
     add_rules(parser)
     add_output(parser)
     add_reading(parser)
@@ -73,10 +90,15 @@ def declare(parser: Parser) -> None:
 def run(options: Options) -> int:
     from arcwise.workflows import count, export, frequencies
 
+    if options.show_formula:
+        return show_formula(options)
     format = chosen_format(options, MATCH_FORMATS)
     if options.by and format not in _FREQUENCY_FORMATS:
         raise ArcwiseError(f"--by gives a table, which cannot be {format}")
+    if (options.sort or options.rows) and (options.count or options.by):
+        raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
     project = open_project(options)
+    formula = asked_for(options, project)
     lists_matches = not (options.count or options.by)
     shared: dict[str, Any] = {
         "sample": options.sample,
@@ -88,22 +110,25 @@ def run(options: Options) -> int:
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
         if options.count:
-            number = count(project, options.formula, limit=options.limit, **shared)
+            number = count(project, formula, limit=options.limit, **shared)
             output.lines([str(number.value)])
             diagnostics = number.diagnostics
         elif options.by:
-            table = frequencies(project, options.formula, options.by, **shared)
+            table = frequencies(project, formula, options.by, **shared)
             _write_frequencies(table.value, format, options, output)
             diagnostics = table.diagnostics
         else:
             listing = export(
                 project,
-                options.formula,
+                formula,
                 format=format,
                 file_name=options.output or "",
                 show=options.show or (),
+                sort=options.sort,
                 context=options.context,
+                width=output.width if options.width is None else options.width or None,
                 enhanced=options.enhanced,
+                rows=options.rows,
                 colour=output.colour,
                 limit=options.limit,
                 **shared,
