@@ -119,6 +119,7 @@ class Editor:
             lambda side: Draft(self._text(self.order.neighbour(sentence, side)), self._layout),
         )
         is_each_way = extent is Extent.EACH_WAY
+        stops_at_first = extent is Extent.FIRST_WAY
         skips: dict[str, str] = {}
         edited_match = None
         try:
@@ -136,7 +137,7 @@ class Editor:
                     continue
                 self.edits.append(Edit(sentence, rule, changes))
                 edited_match = match
-                if extent is Extent.FIRST_WAY:
+                if stops_at_first:
                     # Whatever is still passed over will show when the sentence is next looked at.
                     skips.clear()
                     break
