@@ -15,7 +15,7 @@ from arcwise.logic.language.functions import FUNCTIONS
 from arcwise.logic.language.inputs import start_symbol
 from arcwise.logic.language.keywords import ATTRIBUTES, FACTS, GROUPS, HOPS, STEPS
 from arcwise.logic.language.packs import pack_names
-from arcwise.logic.language.parser import STATEMENTS, parser, scanned
+from arcwise.logic.language.parser import GROUP_STATEMENTS, STATEMENTS, parser, scanned
 from arcwise.logic.language.printer import literal
 from arcwise.logic.language.ruleset import Rules
 from arcwise.query.inventory import ENHANCED_RELATIONS, Inventory, Ranked
@@ -52,7 +52,7 @@ def complete_input(text: str, scope: Scope) -> list[Suggestion]:
     """For the text before the cursor, which may be a formula or a statement."""
     if not re.fullmatch(r"\s*\w*", text):
         return complete_formula(text, start_symbol(text), scope)
-    statements = ((word, "statement") for word in sorted(STATEMENTS))
+    statements = ((word, "statement") for word in sorted({*STATEMENTS, *GROUP_STATEMENTS}))
     return complete_formula(text, "query", scope) + fitting(statements, text.lstrip())
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from arcwise.compare.alignment import align
 from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words
+from arcwise.logic.language.rules import JOIN_SENTENCES, SPLIT_SENTENCE
 from arcwise.repair.editor import Edit
 from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Mask, offsets
@@ -16,7 +17,7 @@ from arcwise.treebank.column import ABSENT, Column
 from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 
 # After one of these changes, ids are no longer those that were aligned with the gold.
-_RENUMBERING = ("insert", "delete", "place")
+_RENUMBERING = ("insert", "delete", "place", SPLIT_SENTENCE, JOIN_SENTENCES)
 
 
 class _BasicArc(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from arcwise.display.tables import Table
 from arcwise.display.text import counted
-from arcwise.repair.outcome import SKIPS_NAMED, Outcome
+from arcwise.repair.editor import SkippedMatch
+from arcwise.repair.outcome import SKIPS_NAMED, Outcome, Rewritten
 from arcwise.repair.rule_effects import RuleEffects
 
 
@@ -29,7 +30,7 @@ class EditSummary:
         self.sentences = 0
         self.files: set[str] = set()
         self.effects = effects
-        self._rules = rules
+        self._rules = list(dict.fromkeys(rules))
         self.first_skips: list[str] = []
 
     def add(self, outcome: Outcome) -> None:
@@ -42,9 +43,7 @@ class EditSummary:
             self.effects.add(outcome)
         if outcome.skips and len(self.first_skips) < SKIPS_NAMED:
             self.first_skips += [
-                f"{each.file}:{each.line}: {skip.rule} passed over word {skip.word}: {skip.reason}"
-                for each in outcome.details
-                for skip in each.skips
+                _skip_line(each, skip) for each in outcome.details for skip in each.skips
             ]
             del self.first_skips[SKIPS_NAMED:]
 
@@ -82,3 +81,11 @@ class EditSummary:
     def share_changed(self) -> str:
         """Like `3 of 23 sentences`."""
         return f"{self.changed:,} of {counted(self.sentences, 'sentence')}"
+
+
+def _skip_line(sentence: Rewritten, skip: SkippedMatch) -> str:
+    place = sentence.place_of(skip)
+    word = f"word {skip.word}"
+    if skip.sentence in sentence.later_places:
+        word += f" of {place['sent_id']}"
+    return f"{sentence.file}:{place['line']}: {skip.rule} passed over {word}: {skip.reason}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
-from arcwise.logic.language.parser import STATEMENTS, parse_tree, parser
+from arcwise.logic.language.parser import STATEMENTS, parse_tree, parser, starts_group_statement
 
 _FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
 _GREW_ITEM = re.compile(r"(?:\s|%.*)*+(?:pattern|with|without|global)\s*\{")
@@ -25,7 +25,9 @@ _FUNCTION_NAME = re.compile(r"\w{4,}")
 def start_symbol(text: str) -> str:
     """The grammar's `rules` for statements, and `query` for a formula."""
     first = _FIRST_WORD.match(text)
-    return "rules" if first and first[1] in STATEMENTS else "query"
+    if first and (first[1] in STATEMENTS or starts_group_statement(text[first.start(1) :])):
+        return "rules"
+    return "query"
 
 
 def is_grew_request(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from arcwise.repair.annotation.documents import LINK_KEYS
 from arcwise.repair.annotation.entity_brackets import (
     COREFUD_FIELDS,
     Mention,
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
     from arcwise.repair.draft import Draft
 
 ENTITY = "Entity"
-# Each lists links such as `e1<e2:part`, and stands where a mention of e2 starts.
-_LINK_KEYS = ("Bridge", "SplitAnte", "Split")
 _LINK_TARGET = re.compile(r".*<([^:]*)")
 _COREFUD_ID = re.compile(r".*[ec]\d+")
 _NUMBERS = re.compile(r"\d+(,\d+)*")
@@ -70,16 +69,20 @@ class _MentionFollower:
         self._place = {node: place for place, node in enumerate(nodes)}
         self._descendants = {heir for node in lineage.old_nodes for heir in lineage.heirs(node)}
         self._old = read_mentions([draft.item(node, ENTITY) for node in lineage.old_nodes])
-        self._scheme = _Scheme.of(draft.entity_fields(), self._old)
+        self._scheme = _Scheme.of(draft.document().entity_fields, self._old)
 
     def follow(self) -> None:
         """Raises PassedOver if the mentions cannot be written on the new nodes."""
         followed = [(old, self._followed(old)) for old in self._old]
         kept = [(old, new) for old, new in followed if new]
+        remaining = {self._scheme.entity(old) for old, _ in kept}
+        for entity in {self._scheme.entity(old) for old in self._old} - remaining:
+            if self._draft.document().may_link_to(entity):
+                raise PassedOver("a Bridge or SplitAnte may need the mention that it would delete")
         if self._scheme.is_corefud:
             _require_no_new_clash(kept)
         self._write([new for _, new in kept])
-        for key in _LINK_KEYS:
+        for key in LINK_KEYS:
             self._move_links(key, followed)
 
     def _followed(self, mention: Mention) -> Mention | None:

@@ -251,6 +251,20 @@ def test_an_edit_may_set_brackets_as_well(actions, entities):
     assert [word["misc.Entity"] for word in repaired(expanded(BOAT), rule)[0].words] == entities
 
 
+@pytest.mark.parametrize("between", [0, 40], ids=["near", "in a later shard"])
+def test_a_mention_that_a_link_needs_is_not_deleted(small_shards, between):
+    mention = expanded("1 Buy 0 _; 2 it 1 Entity=(e1-object-1)")
+    link = expanded("1 Doors 0 Bridge=e1<e2|Entity=(e2-object-1)")
+    text = mention + expanded("1 Yes 0 _") * between + link
+    assert repaired(text, delete("it")).to_conllu() == text
+
+
+def test_a_link_in_another_document_is_to_another_entity():
+    mention = expanded("# newdoc; 1 Buy 0 _; 2 it 1 Entity=(1-object)")
+    link = expanded("# newdoc; 1 Doors 0 Bridge=1<2|Entity=(2-object)")
+    assert "\tit\t" not in repaired(mention + link, delete("it")).to_conllu()
+
+
 def test_a_text_that_the_edit_sets_is_kept():
     text = expanded("# text = a; 1 a 0 _")
     assert repaired(text, 'when form=a do set form = b, set sent.text = "B"')[0].text == "B"

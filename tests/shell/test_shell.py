@@ -42,7 +42,7 @@ def scope():
         ("VERB ) ", []),
         ("form=\"a'", ['"a\'"']),
         (".draw gd-03", ["gd-03"]),
-        ("rep", ["repair", "repeat"]),
+        ("rep", ["replace(", "repair", "repeat"]),
         ('check a "b" ne', ["never"]),
         ('repair a "b" when x:* do att', ["attach"]),
         ('repair a "b" when x:* do attach x to x as ob', ["obj", "obl"]),
