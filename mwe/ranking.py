@@ -29,8 +29,6 @@ NEIGHBOURS = "a: !PUNCT & <next> b: !PUNCT"
 # The contingency table has two to the power of this many cells.
 MOST_NAMES = 6
 _DECIMALS = 3
-# This stands for an optional name that has no word. No field of a treebank can hold a tab.
-_NO_WORD = "\t"
 
 # Some of the places in a tuple of words, ascending.
 _Places = tuple[int, ...]
@@ -51,6 +49,11 @@ def pattern(formula: str | None, columns: Collection[str], rules: Rules) -> Quer
         raise ArcwiseError(
             f"the formula must name 2 to {MOST_NAMES} words, as 'v: VERB & <obj> n: NOUN' does; "
             f"it names {len(query.names)}"
+        )
+    if any(isinstance(part, s.Maybe) for part in query.written.walk()):
+        raise ArcwiseError(
+            "expressions of different lengths cannot be scored together; "
+            "rank the pattern once with and once without what is in maybe( )"
         )
     return query
 
@@ -96,10 +99,8 @@ def _words(ways: Hits, key: Key, checker: Checker) -> Column:
     """What stands for the key's named word in each way."""
     column = ways.column(key, checker)
     # Words are written as a lexicon has them. The first value is absence, which stays.
-    words = [None, *map(escape_word, column.vocabulary.values[1:]), _NO_WORD]
-    has_no_word = ways.bindings[key.label] == checker.graph.nowhere
-    codes = np.where(has_no_word, len(words) - 1, column.codes.astype(np.intp))
-    return Column.of_texts(words).take(codes)
+    words = [None, *map(escape_word, column.vocabulary.values[1:])]
+    return Column.of_texts(words).take(column.codes)
 
 
 def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int) -> "pl.DataFrame":
@@ -116,13 +117,10 @@ def ranked(parts: Iterable[WayCounts], width: int, measure: str, min_count: int)
         pl.Series("count", scored.values(), pl.Int64),
         pl.Series("matches", map(counts.__getitem__, scored), pl.Int64),
     ).drop_nulls()
-    words = [pl.when(pl.col(column) != _NO_WORD).then(column) for column in word_columns]
-    is_expression = pl.sum_horizontal(word.is_not_null() for word in words) >= 2
-    is_common = pl.col("matches") >= max(min_count, 1)
-    is_shown = frame.select(is_expression & is_common).to_series().to_numpy()
+    is_shown = (frame["matches"] >= max(min_count, 1)).to_numpy()
     pmi, llr = _association(_marginals(frame, word_columns, is_shown), width)
     table = frame.filter(is_shown).select(
-        expression=pl.concat_str(words, separator=" ", ignore_nulls=True),
+        expression=pl.concat_str(word_columns, separator=" "),
         count="matches",
         pmi=pl.Series(pmi).round(_DECIMALS),
         llr=pl.Series(llr).round(_DECIMALS),

@@ -35,6 +35,7 @@ _MOST_CANDIDATES = 100_000
 class _Kind(Enum):
     NUMBER = auto()
     ANYTHING = auto()
+    IN_MISC_TOO = auto()
 
 
 class Wanted(NamedTuple):
@@ -56,6 +57,8 @@ class Absent(NamedTuple):
         absent = cls([], {})
         for item in wanted:
             vocabulary = _vocabulary(shard, item.place)
+            if item.test is _Kind.IN_MISC_TOO and _occurs(item, _vocabulary(shard, "misc.")):
+                continue
             if not _occurs(item, vocabulary):
                 absent.wanted.append(item)
                 absent.vocabularies[item.place] = vocabulary
@@ -100,6 +103,8 @@ class AbsentValues:
                 return f"{attribute} is never a number {where}"
             case _Kind.ANYTHING:
                 return f"there is no enhanced graph {where}"
+            case _Kind.IN_MISC_TOO:
+                return f"{item.value} is in neither FEATS nor MISC {where}{self._hint(item)}"
         value = f"{item.value}:*" if item.test else item.value
         if item.place in _ARC_NOUNS:
             subject = f"{_ARC_NOUNS[item.place]} {value}"
@@ -115,6 +120,8 @@ class AbsentValues:
     def _hint(self, item: Wanted) -> str:
         place, value, _ = item
         is_key = place.endswith(".")
+        if is_key and value in ATTRIBUTES:
+            return f"; only a formula has the attribute {value}, and it is no feature"
         if is_key and value.lower() in ATTRIBUTES:
             return f"; did you mean {value.lower()}?"
         if (is_key or place in _ARC_NOUNS) and value in _OTHER_NAMES:
@@ -129,6 +136,8 @@ class AbsentValues:
             candidates.update(step.removeprefix("E:") for step in STEPS if step.startswith("E:"))
         elif place == "sent.":
             candidates.update(["length", "id"])
+        elif item.test is _Kind.IN_MISC_TOO:
+            candidates.update(["form", "lemma", "upos", "xpos"])
         return did_you_mean(value, candidates)
 
 
@@ -148,19 +157,42 @@ def _wanted(node: s.Node) -> list[Wanted]:
             return [*inner, *_values(key, values)]
         case s.Call("else", choices):
             # It is the purpose of `else` that the earlier values may be absent.
-            return _wanted(choices[-1])
+            read = [choice for choice in choices if not isinstance(choice, s.Literal)]
+            return _either_item(read) or (_wanted(read[-1]) if read else [])
+        case s.Call("if", (s.Not(s.Regex()), value)):
+            # Such a condition guards against odd values, which need not occur.
+            return _wanted(value)
+        case s.Sum(added, subtracted):
+            return [*_numbers([*added, *subtracted]), *inner]
+        case s.Call("if", (s.Or(), s.Joined() as joined, s.Sum())):
+            # This is a key that adds numbers and joins texts, so that it needs neither.
+            return _wanted(joined)
         case s.Call("extract", (s.Attribute() as attribute, s.Pattern(pattern, ignore_case))):
             return _wanted(s.Regex(attribute, pattern, ignore_case))
         case s.Regex(attribute, pattern):
             return [Wanted(attribute.key, pattern, node), *inner]
         case s.Compare(left, _, right):
-            keys = (side.key for side in (left, right) if isinstance(side, s.Attribute))
-            return [*(Wanted(key, "", _Kind.NUMBER) for key in keys if key not in NUMBERS), *inner]
+            return [*_numbers([left, right]), *inner]
         case s.Arc(True, None):
             return [Wanted(_ENHANCED_ARCS, "", _Kind.ANYTHING)]
         case s.Arc(enhanced, s.Values() as relations):
             return list(_values(_ENHANCED_ARCS if enhanced else _BASIC_ARCS, relations))
     return inner
+
+
+def _either_item(choices: list[s.Node]) -> list[Wanted]:
+    """For one key in FEATS or else in MISC, as Grew reads a feature, that one of them has it."""
+    match [item for choice in choices for item in _wanted(choice)]:
+        case [Wanted("feats.", feature), Wanted("misc.", key)] if feature == key:
+            return [Wanted("feats.", feature, _Kind.IN_MISC_TOO)]
+    return []
+
+
+def _numbers(terms: Iterable[s.Term]) -> Iterator[Wanted]:
+    """For those of the terms that are attributes with any text, that some value is a number."""
+    for term in terms:
+        if isinstance(term, s.Attribute) and term.key not in NUMBERS:
+            yield Wanted(term.key, "", _Kind.NUMBER)
 
 
 def _item_key(key: str) -> Iterator[Wanted]:

@@ -1,6 +1,6 @@
 """What a table counts: words, each choice of some named words, or every way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -39,12 +39,10 @@ class ChoiceQuery(Query):
         self.text = printed(self.written)
         self.typed = with_condition(source.typed, condition)
         self.names = source.names
+        self.grew_key = source.grew_key
         self.chosen = tuple(chosen)
         self._source = source
         self._condition = simplify(condition)
-
-    def keys(self, texts: Iterable[str]) -> list[Key]:
-        return self._source.keys(texts)
 
     def cautions(self) -> list[Diagnostic]:
         return self._source.cautions()

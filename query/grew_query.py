@@ -1,23 +1,19 @@
 """One of Grew's requests as a query, whose matches are Grew's matchings."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Definitions, Key
-from arcwise.logic.language.errors import FormulaError, Text
+from arcwise.logic.language.errors import Text
 from arcwise.logic.language.grew.keys import KeyTranslator
-from arcwise.logic.language.grew.reading import parse
 from arcwise.logic.language.grew.translation import Translation
-from arcwise.logic.language.keywords import ATTRIBUTES
 from arcwise.logic.language.printer import printed
 from arcwise.logic.language.simplify import simplify
 from arcwise.query.hits import Hits, Query
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
-
-_GREW_COLUMNS = ("form", "lemma", "upos", "xpos", "length")
 
 
 class GrewQuery(Query):
@@ -46,6 +42,7 @@ class GrewQuery(Query):
         self.text = request.content
         self.typed = translation.expected()
         self.names = translation.names
+        self.grew_key = self._clustering_key
         self._request = request
         self._splits_deep = splits_deep
         self._fault = simplify(translation.fault)
@@ -80,15 +77,8 @@ class GrewQuery(Query):
             return True
         return self._fault is not s.FALSE and bool(checker.truth(self._fault).any())
 
-    def keys(self, texts: Iterable[str]) -> list[Key]:
-        """Each text holds Grew's clustering keys, or else keys in our own language."""
-        keys = []
-        for text in texts:
-            if _are_clustering_keys(text):
-                keys += KeyTranslator(Text(text), self._thorough()).keys()
-            else:
-                keys += super().keys([text])
-        return keys
+    def _clustering_key(self, text: str) -> Key | None:
+        return KeyTranslator(Text(text), self._thorough()).key()
 
     def cautions(self) -> list[Diagnostic]:
         if "parseme_mwe" not in self.columns:
@@ -103,14 +93,3 @@ def _may_have_bare_item(shard: Shard) -> bool:
     has_no_value = items.values.start == items.values.end
     # The first owner is the absent column, `_`.
     return bool((has_no_value & (items.owner != 0)).any())
-
-
-def _are_clustering_keys(text: str) -> bool:
-    """`X.deprel` has their form, but only in our language does it mean anything."""
-    try:
-        tree = parse(Text(text), "keys")
-    except FormulaError:
-        return text.lstrip().startswith("{")
-    fields = [str(key.children[0]) for key in tree.find_data("field_key")]
-    features = {field.partition(".")[2] for field in fields if not field.startswith("meta.")}
-    return features.intersection(ATTRIBUTES) <= set(_GREW_COLUMNS)

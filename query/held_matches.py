@@ -1,13 +1,13 @@
 """Matches that have been found already, as a query that finds just those again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import MATCH, Points, Ways
 from arcwise.logic.language import syntax as s
-from arcwise.logic.language.builder import Definitions, Key, parse_formula
+from arcwise.logic.language.builder import Definitions, parse_formula
 from arcwise.logic.language.simplify import conjuncts, simplify
 from arcwise.query.hits import Hits, Query, in_order
 from arcwise.treebank.arrays import NO_ROWS, offsets
@@ -37,6 +37,7 @@ class HeldMatches(Query):
         self.source: Query = source
         self.text = source.text
         self.names = source.names
+        self.grew_key = source.grew_key
         self.parts = [hits for hits in parts if len(hits)]
         self._by_shard = {hits.shard: hits for hits in self.parts}
         self._starts = offsets(np.array([len(hits) for hits in self.parts], np.intp))
@@ -54,9 +55,6 @@ class HeldMatches(Query):
         parts = zip(self.parts, groups, self._starts, strict=False)
         return HeldMatches(self.source, [hits.take(group - start) for hits, group, start in parts])
 
-    def keys(self, texts: Iterable[str]) -> list[Key]:
-        return self.source.keys(texts)
-
     def narrowed(self, formula: str, defined: Definitions | None = None) -> Query:
         """A query for those of the matches at which this holds too. It can use their names."""
         return _Narrowed(self, formula, defined or self.defined)
@@ -71,6 +69,7 @@ class _Narrowed(Query):
         )
         self.text = f"({held.text}) & ({formula})" if held.text else formula
         self.typed = further
+        self.grew_key = held.grew_key
         self._held = held
 
     def run(self, shard: Shard, checker: Checker | None = None) -> Hits:

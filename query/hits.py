@@ -1,7 +1,8 @@
 """A query, and its matches in one shard."""
 
+import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +12,7 @@ from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.checker.tables import Points, Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Definitions, Key, parse_formula, parse_keys
+from arcwise.logic.language.key_lists import split_keys
 from arcwise.logic.language.simplify import conjuncts, has_one_way, simplify
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
@@ -21,7 +23,9 @@ from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 _TEXT_COLUMN = "form|lemma|upos|xpos|deprel"
-_COLUMN_AS_VALUE = re.compile(rf"\b({_TEXT_COLUMN})\s*!?=\s*({_TEXT_COLUMN})\b(?![-.:])")
+_COLUMN_AS_VALUE = re.compile(
+    rf"\b({_TEXT_COLUMN})\)*\s*!?=\s*({_TEXT_COLUMN})\b(?![-.:(]|\s*(?:\+|else\b))"
+)
 _ROOT_AS_PATH = re.compile(r"[<⟨\[]\s*\^?root\s*[>⟩\]]")
 
 
@@ -41,6 +45,7 @@ class Query:
         names: The names that it gives to words, in order.
         text: What the user typed, if anything.
         typed: The part of the formula that has just been typed, and so may hold a slip.
+        grew_key: If the matches came from a request, it reads a key that is Grew's and not ours.
     """
 
     def __init__(
@@ -64,14 +69,20 @@ class Query:
         self.defined = defined
         self.empty_nodes = empty_nodes
         self.every_way = every_way
+        self.grew_key: Callable[[str], Key | None] | None = None
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
         """Things to show or to group by. Each text may hold several, with commas between."""
-        return [
-            key
-            for text in texts
-            for key in parse_keys(text, self.written.binds, self.columns, self.defined)
-        ]
+        if self.grew_key is None:
+            return [key for text in texts for key in self._our_keys(text)]
+        keys = []
+        for written in (written for text in texts for written in split_keys(text)):
+            key = self.grew_key(written)
+            keys += [key] if key else self._our_keys(written)
+        return keys
+
+    def _our_keys(self, text: str) -> list[Key]:
+        return parse_keys(text, self.written.binds, self.columns, self.defined)
 
     def cautions(self) -> list[Diagnostic]:
         """Parts that are valid, but seldom what was meant."""
@@ -159,22 +170,27 @@ class Hits:
         for ways in checker.ways_in_batches(self.query.core, self.nodes, keep):
             yield self.with_ways(ways)
 
-    def every_way(self, checker: Checker) -> "Hits":
-        """A match for each way. Those of one word are in the order of their named words."""
+    def every_way(self, checker: Checker, limit: int | None = None) -> tuple["Hits", int]:
+        """A match for each way, up to the limit, and the number of all the ways.
+
+        Those of one word are in the order of their named words.
+        """
         if self.are_ways:
-            return self
+            return self, len(self)
+        wanted = math.inf if limit is None else limit
         core = self.query.core
-        parts = []
+        parts: list[Ways] = []
         total = 0
         for ways in checker.ways_in_batches(core, self.nodes, frozenset(core.binds)):
-            total += len(ways.point)
-            if total > limits.LISTED_WAYS:
+            if min(total + len(ways.point), wanted) > limits.LISTED_WAYS:
                 raise LimitError(
                     f"the formula holds in over {limits.LISTED_WAYS:,} ways within a few MB, "
                     "which can be counted but not listed"
                 )
-            parts.append(in_order(ways, self.shard))
-        return self.with_ways(Ways.stacked(parts))
+            if total <= wanted:
+                parts.append(in_order(ways, self.shard))
+            total += len(ways.point)
+        return self.with_ways(Ways.stacked(parts)).take(slice(limit)), total
 
     @lazy
     def bindings(self) -> dict[str, Ints]:

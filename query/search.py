@@ -91,12 +91,14 @@ class _ShardSearch(NamedTuple):
         search = self.search
         checker = Checker(shard)
         hits = search.query.run(shard, checker)
-        if search.query.every_way and not (search.only_counts and search.takes_all):
-            hits = hits.every_way(checker)
         totals = Totals(len(hits), 0, shard.graph.word_count, shard.graph.sentence_count)
         if search.counts_sentences:
             totals.matching_sentences = len(hits.sentences)
-        if search.explains_no_match and not len(hits):
+        if search.query.every_way and not (search.only_counts and search.takes_all):
+            # A sample is drawn from all the ways.
+            limit = None if search.sampler else search.limit
+            hits, totals.matches = hits.every_way(checker, limit)
+        if search.explains_no_match and not totals.matches:
             totals.partial_matches = count_partial_matches(search.query, checker)
         return _ShardResult(self._value(hits), totals, Absent.of(self.wanted, shard), shard.is_last)
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.builder import Key
-from arcwise.logic.language.errors import FormulaError, Text
-from arcwise.logic.language.parser import parse_tree, span
+from arcwise.logic.language.errors import FormulaError
+from arcwise.logic.language.key_lists import split_keys
 from arcwise.query.hits import Hits
 from arcwise.treebank.arrays import Ints
 from arcwise.treebank.column import Column
@@ -20,6 +20,7 @@ CONTEXTS = ("left", "right")
 # Contexts that agree in so many words count as equal.
 _CONTEXT_WORDS = 8
 _DIRECTION = re.compile(r"\s+(asc|desc)(?:ending)?\s*(?:,|$)")
+_INTERVAL = re.compile(r"(?P<sign>[\[<≥])(?P<bound>-?[0-9]+(\.[0-9]+)?)(, \S+[)\[])?")
 _DIGITS = re.compile(r"([0-9]+)")
 
 
@@ -55,7 +56,7 @@ def _written_keys(text: str) -> Iterator[WrittenKey]:
     start = 0
     for direction in _DIRECTION.finditer(text):
         try:
-            *others, last = _split(text[start : direction.start()])
+            *others, last = split_keys(text[start : direction.start()])
         except FormulaError:
             # No key ends here, so the word is part of one, as in `lemma = desc`.
             continue
@@ -63,12 +64,7 @@ def _written_keys(text: str) -> Iterator[WrittenKey]:
         yield WrittenKey(last, direction[1] == "desc")
         start = direction.end()
     if not start or text[start:].strip():
-        yield from map(WrittenKey, _split(text[start:]))
-
-
-def _split(text: str) -> list[str]:
-    trees = parse_tree(Text(text), "keys").children
-    return [text[slice(*span(tree))] for tree in trees]
+        yield from map(WrittenKey, split_keys(text[start:]))
 
 
 def texts_to_parse(written: Sequence[WrittenKey]) -> list[str]:
@@ -129,7 +125,10 @@ def _ranks(column: SortColumn) -> Ints:
     """Numbers come before text, and in either direction absent values come last."""
     values = [value for value in dict.fromkeys(column.values) if value is not None]
     numbers = Column.of_texts(values).vocabulary.numbers[1:].tolist()
-    pairs = list(zip(numbers, values, strict=True))
+    pairs = [
+        (_place_of_interval(value) if math.isnan(number) else number, value)
+        for number, value in zip(numbers, values, strict=True)
+    ]
     numeric = sorted(pair for pair in pairs if not math.isnan(pair[0]))
     texts = [value for number, value in pairs if math.isnan(number)]
     ranked = [*(value for _, value in numeric), *sorted(texts, key=_dictionary_order)]
@@ -140,6 +139,14 @@ def _ranks(column: SortColumn) -> Ints:
         ranked.reverse()
     rank = {value: place for place, value in enumerate([*ranked, None])}
     return np.fromiter(map(rank.__getitem__, column.values), np.int32, len(column.values))
+
+
+def _place_of_interval(text: str) -> float:
+    """An interval, such as `[-5, 0)` or `≥5`, sorts by its lower end. Any other text gives NaN."""
+    interval = _INTERVAL.fullmatch(text)
+    if not interval:
+        return math.nan
+    return -math.inf if interval["sign"] == "<" else float(interval["bound"])
 
 
 def _dictionary_order(text: str) -> tuple[object, ...]:

@@ -17,6 +17,9 @@ class Terminal:
             "NO_COLOR": "",
             "ARCWISE_HISTORY": str(history),
         }
+        # These would override the terminal's own size.
+        environment.pop("COLUMNS", None)
+        environment.pop("LINES", None)
         command = ["-m", "arcwise", "shell", *map(str, arguments)]
         self.process = pexpect.spawn(
             sys.executable, command, cwd=folder, env=environment, dimensions=size, encoding="utf-8"

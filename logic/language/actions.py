@@ -164,6 +164,8 @@ class ActionBuilder(Builder):
         if isinstance(piece, Token):
             return self._word_as_text(piece, scope, is_argument)
         match piece.data, piece.children:
+            case "text", [Token() as word] if isinstance(self.defined.get(nfc(word)), s.Macro):
+                return build_operand(self, word, scope)
             case "text", _:
                 return self._text(piece, scope, is_argument=is_argument)
             case "capture", [attribute, written]:
@@ -186,6 +188,7 @@ class ActionBuilder(Builder):
             return build_operand(self, token, scope)
         if is_argument and (token in ATTRIBUTES or token in FEATURES or is_defined_value):
             return build_operand(self, token, scope)
+        self.refuse_defined_value(token)
         if token.endswith(":*"):
             raise self.error("write the whole value, without :*", token)
         return s.Literal(self._literal(token))

@@ -18,7 +18,7 @@ from arcwise.logic.language.errors import Text
 from arcwise.logic.language.functions import FUNCTIONS, is_numeric
 from arcwise.logic.language.keywords import ATTRIBUTES, FACTS, KEYWORDS, STEPS
 from arcwise.logic.language.macros import expanded
-from arcwise.logic.language.parser import TOO_DEEP, Parsed, parse_tree
+from arcwise.logic.language.parser import TOO_DEEP, Parsed, parse_tree, span
 from arcwise.logic.language.paths import build_path
 from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.simplify import conjuncts, kept_within
@@ -74,6 +74,10 @@ def parse_keys(
     builder = Builder(Text(text), defined or {})
     scope = frozenset(names)
     trees: list[Any] = parse_tree(builder.text, "keys").children
+    for tree in trees:
+        start, end = span(tree)
+        if text[start:end] in scope and text.startswith("#", end):
+            raise builder.error("# starts a comment; for word order, write order(v, o)", tree)
     keys = [Key(builder.written(tree), build_key(builder, tree, scope)) for tree in trees]
     require_columns(builder.extra_columns, columns)
     return keys
@@ -105,6 +109,13 @@ class Builder(Atoms):
         return inner
 
     @recursive
+    def refuse_defined_value(self, token: Token) -> None:
+        """Where a bare word is a text, the name of a defined value could be meant either way."""
+        meaning = self.defined.get(nfc(token))
+        if isinstance(meaning, s.Macro) and not meaning.parameters:
+            cause = f'write ({token}) for the value that `let` defines, or "{token}" for the text'
+            raise self.error(cause, token)
+
     def called(self, use: Parsed | Token, scope: s.Names) -> s.Node:
         """The value or formula that a function, or a definition with parameters, gives."""
         if isinstance(use, Token) or use.data == "expansion":

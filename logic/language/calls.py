@@ -13,6 +13,7 @@ from arcwise.logic.language.functions import FUNCTIONS, ROOT, Takes
 from arcwise.logic.language.parser import Parsed
 from arcwise.logic.language.terms import build_value, sole_operand
 from arcwise.treebank.reading.tables import read_table
+from arcwise.treebank.universal import FEATURES
 
 if TYPE_CHECKING:
     from arcwise.logic.language.builder import Builder
@@ -47,6 +48,8 @@ def build_call(
             _require_groups(builder, pattern, replacement, written[2])
         case "extract", [_, s.Pattern() as pattern] if not has_group(pattern):
             raise builder.error("put brackets around the part to take", written[1])
+        case "if", _:
+            _refuse_unquoted_texts(builder, written[1:])
         case "interval", [_, *bounds] if not _are_bounds(bounds):
             raise builder.error(f"write {function.usage}", tree)
     return s.Call(str(name), tuple(arguments))
@@ -80,6 +83,15 @@ def _argument(builder: "Builder", kind: Takes, part: _Written, scope: s.Names) -
     if kind is Takes.FORMULA:
         return builder.formula(part, scope)
     return build_value(builder, part, scope, must_be_number=kind is Takes.NUMBER)
+
+
+def _refuse_unquoted_texts(builder: "Builder", choices: Sequence[_Written]) -> None:
+    """In `if(root, Yes, No)`, the choices would be features that no word has."""
+    for token in map(_token, choices):
+        looks_like_feature = token.type == "KEY" and token.isalnum() and token[0].isupper()
+        if looks_like_feature and token not in (*FEATURES, *builder.defined):
+            cause = f'write "{token}" for the text, or self.{token} for a feature of that name'
+            raise builder.error(cause, token)
 
 
 def _token(part: _Written) -> Token:

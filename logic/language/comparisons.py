@@ -72,6 +72,7 @@ def _equation(
         return text_test(left, "=", s.TRUE)
     only = value.children[0] if len(value.children) == 1 else None
     if isinstance(only, Token) and _is_text_as_it_stands(only, left):
+        builder.refuse_defined_value(only)
         return text_test(left, operator, builder.values(_key_of(left), [only]))
 
     is_text_column = _key_of(left) in CONLLU and not is_numeric(left)

@@ -7,7 +7,7 @@ from arcwise.logic.language.errors import FormulaError, Text, UnfinishedError
 from arcwise.logic.language.parser import STATEMENTS, parse_tree, parser, starts_group_statement
 
 _FIRST_WORD = re.compile(r"(?:\s|#.*)*(\w*)(\s|\{|$)")
-_GREW_ITEM = re.compile(r"(?:\s|%.*)*+(?:pattern|with|without|global)\s*\{")
+_GREW_ITEM = re.compile(r"(?:[\s\ufeff]|%.*)*+(?:pattern|with|without|global)\s*\{")
 _GREW_COMMENT = re.compile(r"%.*")
 _COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
 _LAST_WORD = re.compile(r"\w+\Z")

@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.functions import is_numeric, is_text
+from arcwise.treebank.universal import FEATURES
 
 _TEXT_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
+
+# Person is the one universal feature whose values are numbers.
+_TEXT_FEATURES = {f"feats.{feature}" for feature in FEATURES if feature != "Person"}
 
 
 class Operand(NamedTuple):
@@ -25,6 +29,10 @@ class Operand(NamedTuple):
     @property
     def is_text_column(self) -> bool:
         return isinstance(self.value, s.Attribute) and self.value.key in _TEXT_COLUMNS
+
+    @property
+    def is_text_feature(self) -> bool:
+        return isinstance(self.value, s.Attribute) and self.value.key in _TEXT_FEATURES
 
     @property
     def number(self) -> s.Term | None:
@@ -71,8 +79,22 @@ def _sum(operands: Sequence[Operand], prefers_numbers: bool, must_be_number: boo
     return s.Sum(tuple(added), tuple(subtracted))
 
 
+def joined_unless_numbers(value: s.Node) -> s.Node:
+    """For a key such as `lemma + misc.Gloss`, of which only the data can tell if it is a sum."""
+    if not isinstance(value, s.Sum) or value.subtracted or any(map(is_numeric, value.added)):
+        return value
+    are_texts = [
+        # A comparison of numbers fails for anything else.
+        s.And((s.ValueTest(part, "=", s.TRUE), s.Not(s.Compare(part, ">=", part))))
+        for part in value.added
+    ]
+    first, *others = value.added
+    joined = s.Joined((first, s.Literal(""), *others))
+    return s.Call("if", (s.Or(tuple(are_texts)), joined, value))
+
+
 def _are_texts(operands: Sequence[Operand]) -> bool:
-    if any(operand.is_text for operand in operands):
+    if any(operand.is_text or operand.is_text_feature for operand in operands):
         return True
     return all(operand.is_text_column for operand in operands)
 

@@ -34,6 +34,17 @@ _SLIPS = [
         r"""["'][^"'\n]*$""",
         'this quote is never closed; an apostrophe at the edge of a value needs "..." around it',
     ),
+    (
+        "",
+        r"\[[^\]]*\]->",
+        "this is Grew's notation; write <obj> o:*, or give `arcwise query` a whole pattern { … }",
+    ),
+    (
+        r"^\s*(?:pattern|without|global)\s*$",
+        r"\{",
+        "only `query` and its like take Grew's requests",
+    ),
+    (r"^\s*(?:rule|package|strat)\s+$", r"\w+\s*\{", "Grew's rules are not read; write a repair"),
     (r"~\s*$", "", "write a regular expression between slashes: form~/.*ing/"),
     (r"=\s*$", r"/.*/", "use ~ for a regular expression: form~/.*ing/"),
     (r"=\s*$", r"\{", "use `in` for a list of values: lemma in {be, have}"),

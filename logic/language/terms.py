@@ -10,7 +10,7 @@ from lark import Token
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.atoms import has_group, unquoted
 from arcwise.logic.language.keywords import FACTS
-from arcwise.logic.language.operators import Operand, operated
+from arcwise.logic.language.operators import Operand, joined_unless_numbers, operated
 from arcwise.logic.language.parser import Parsed
 from arcwise.logic.language.paths import build_path
 from arcwise.logic.language.recursion import recursive
@@ -135,7 +135,7 @@ def build_key(builder: "Builder", tree: Parsed, scope: s.Names) -> s.Node:
         return s.ArcLabel(s.ARC_MARK + word, shows_layer=True)
     if tree.data == "regex" and has_group(builder.pattern(parts[1])):
         return build_value(builder, tree, scope)
-    return build_value_or_formula(builder, tree, scope)
+    return joined_unless_numbers(build_value_or_formula(builder, tree, scope))
 
 
 def build_value_or_formula(builder: "Builder", tree: Parsed, scope: s.Names) -> s.Node:

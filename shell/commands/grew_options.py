@@ -1,10 +1,12 @@
 """The options by which a command takes one of Grew's requests."""
 
+import os
 from typing import TYPE_CHECKING
 
 from arcwise.shell.arguments import Options, Parser
 from arcwise.shell.terminal import standard_output, tell, tell_all
 from arcwise.treebank import defaults
+from arcwise.treebank.errors import ArcwiseError
 
 if TYPE_CHECKING:
     from arcwise.project import Project
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 def add_grew(parser: Parser) -> None:
     group = parser.add_argument_group("Grew's requests")
     group.add_argument(
-        "--grew", action="store_true", help="FORMULA is a Grew request, or a .req file with one"
+        "--grew", action="store_true", help="FORMULA is a Grew request, or a file with one"
     )
     group.add_argument(
         "--grew-config",
@@ -32,12 +34,18 @@ def asked_for(options: Options, project: "Project") -> "str | GrewQuery":
     from arcwise.logic.language.inputs import is_grew_request, is_request_file
 
     formula: str = options.formula
+    if options.grew and os.path.exists(formula) and any(map(is_request_file, options.paths)):
+        raise ArcwiseError("the request comes first, and the treebank after it")
     if not (options.grew or is_grew_request(formula) or is_request_file(formula)):
         return formula
 
+    from pathlib import Path
+
     from arcwise.workflows import grew_request
 
-    result = grew_request(project, formula, config=options.grew_config)
+    # No request is the name of a file, so this takes a file with any ending.
+    request = Path(formula) if os.path.isfile(formula) else formula
+    result = grew_request(project, request, config=options.grew_config)
     tell_all(result.diagnostics)
     return result.value
 

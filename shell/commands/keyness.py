@@ -30,10 +30,11 @@ def declare(parser: Parser) -> None:
     add_paths(parser)
     parser.add_argument(
         "--against",
-        action="append",
+        action="extend",
+        nargs="+",
         required=True,
         metavar="PATH",
-        help="the reference corpus; repeatable",
+        help="the files or folders of the reference corpus",
     )
     parser.add_argument(
         "--by", action="append", default=[], metavar="KEY,...", help="a row for each value of these"

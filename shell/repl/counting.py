@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from arcwise import workflows
+from arcwise.logic.language.key_lists import split_keys
 from arcwise.query.choices import ChoiceQuery, as_formula
 from arcwise.query.held_matches import HeldMatches, origin
 from arcwise.query.hits import Query
@@ -66,7 +67,12 @@ def pick(session: Session, arguments: Arguments) -> None:
     List the matches in a row of the last .by
     .pick Past
     """
-    session.pick([typed_value(word) for word in arguments.words])
+    words = arguments.words
+    table = session.last_table
+    if words and table and table.keys and len(split_keys(", ".join(table.keys))) == 1:
+        # The one value may have spaces, as `O << V` does.
+        words = [" ".join(words)]
+    session.pick([typed_value(word) for word in words])
 
 
 @dot_command()

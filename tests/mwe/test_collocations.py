@@ -60,9 +60,7 @@ def test_other_conditions_stay_part_of_the_pattern(formula):
     assert rank_expressions(bank, formula).rows() == among_matches.rows()
 
 
-def test_an_optional_name_with_no_word_is_left_out_of_its_expression():
-    text = TEXT + conllu("give/VERB/0/root up/ADP/1/compound", "give/VERB/0/root") * 3
-    formula = "v: VERB & maybe(<compound> p:*) & maybe(<obj> o:*)"
-    ranking = rank_expressions(arcwise.Treebank.from_text(text), formula, min_count=1)
-    assert dict(ranking.select("expression", "count").rows()) == PAIRS | {"give up": 3}
-    assert ranking["llr"].is_finite().all()
+def test_expressions_of_different_lengths_are_not_scored_together():
+    formula = "v: VERB & maybe(<compound> p:*) & <obj> o:*"
+    with pytest.raises(arcwise.ArcwiseError, match="different lengths"):
+        rank_expressions(arcwise.Treebank.from_text(TEXT), formula)

@@ -1,5 +1,6 @@
 """Grew's clustering keys as keys, whose values are spelt as Grew spells its clusters."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,24 +13,52 @@ from arcwise.logic.language.functions import ROOT
 from arcwise.logic.language.grew import clauses as c
 from arcwise.logic.language.grew.features import all_of
 from arcwise.logic.language.grew.items import Item
-from arcwise.logic.language.grew.reading import Reader, field_of, parse
+from arcwise.logic.language.grew.reading import Reader, field_of
 from arcwise.logic.language.grew.scope import Scope
 from arcwise.logic.language.grew.translation import Translation
+from arcwise.logic.language.key_lists import as_grew_keys
+from arcwise.logic.language.keywords import ATTRIBUTES
 from arcwise.treebank import limits
 
+# Grew has these attributes of ours too. To it, the others would be features that no word has.
+_GREW_COLUMNS = ("form", "lemma", "upos", "xpos", "length")
 _UNDEFINED = s.Literal("__undefined__")
 
 
 class KeyTranslator:
-    """Translates the keys of one text, for a request that has been translated."""
+    """Translates the text of one key, for a request that has been translated."""
 
     def __init__(self, text: Text, translation: Translation) -> None:
         self._reader = Reader(text)
         self._translation = translation
 
-    def keys(self) -> list[Key]:
-        trees: list[Any] = parse(self._reader.text, "keys").children
-        return [Key(self._reader.written(tree), self._term(tree)) for tree in trees]
+    def key(self) -> Key | None:
+        """None if the key is in our own language."""
+        keys = as_grew_keys(self._reader.text.content)
+        if keys is None or any(map(self._is_ours, keys.find_data("field_key"))):
+            self._refuse_renamed_nodes()
+            return None
+        tree: Any = keys.children[0]
+        return Key(self._reader.written(tree), self._term(tree))
+
+    def _is_ours(self, field_key: Any) -> bool:
+        """`X.deprel` and `sent.text` look like Grew's keys, but mean something only to us."""
+        owner, feature, _ = field_of(field_key.children[0])
+        if owner == c.META:
+            return False
+        scope = self._translation.pattern.scope
+        if owner not in scope.nodes and owner not in scope.edges:
+            return True
+        return feature in ATTRIBUTES and feature not in _GREW_COLUMNS
+
+    def _refuse_renamed_nodes(self) -> None:
+        """In our language a node's name such as `head` would silently mean another word."""
+        text = self._reader.text
+        for node, name in self._translation.pattern.scope.nodes.items():
+            mention = re.search(rf"(?<![\w.\"']){re.escape(node)}(?=\.|\s*([,)]|$))", text.content)
+            if mention and name != node:
+                cause = f"only Grew's own keys know the node {node} by that name; write {name}"
+                raise text.error(cause, *mention.span())
 
     def _term(self, tree: Any) -> s.Term:
         if tree.data != "tuple_key":

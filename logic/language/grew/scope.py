@@ -81,7 +81,10 @@ class Scope:
         if owner == c.META:
             return Value(s.Attribute("sent.id" if feature == "sent_id" else f"sent.{feature}"))
         hint = did_you_mean(owner, [*self.nodes, *self.edges])
-        hint = hint or "; a lexicon cannot be translated, but a formula can say `in file(…)`"
+        hint = hint or (
+            f"; declare it, as in {owner} []; "
+            "a lexicon cannot be translated, but a formula can say `in file(…)`"
+        )
         raise self.reader.error(f"there is no node or edge {owner}{hint}", token)
 
     def of_node(self, node: str, feature: str) -> Value:
