@@ -34,6 +34,8 @@ _CASE_FUNCTIONS: dict[str, Callable[[str], str]] = {
 
 def tested(checker: "Checker", test: s.ValueTest, points: Points) -> Mask:
     """Whether the test holds at each point."""
+    if isinstance(test.value, s.Call) and test.value.function in CHOICES:
+        return _choice_tested(checker, test, test.value, points)
     column = checker.texts(test.value, points)
     is_present: Mask = column.codes != 0
     match test.other:
@@ -48,6 +50,21 @@ def tested(checker: "Checker", test: s.ValueTest, points: Points) -> Mask:
         case _:
             passes = is_present
     return passes if test.operator == "=" else is_present & ~passes
+
+
+def _choice_tested(checker: "Checker", test: s.ValueTest, choice: s.Call, points: Points) -> Mask:
+    """The test of `else` or `if`. Testing each option spares merging their vocabularies."""
+    values = [part for part in choice.arguments if isinstance(part, s.Term)]
+    tests = [s.ValueTest(value, test.operator, test.other) for value in values]
+    passes = [tested(checker, each, points) for each in tests]
+    if isinstance(condition := choice.arguments[0], s.Formula):
+        otherwise = passes[1] if len(passes) > 1 else False
+        return np.where(checker.holds(condition, points), passes[0], otherwise)
+    result = passes.pop()
+    for value in reversed(values[:-1]):
+        is_present = checker.texts(value, points).codes != 0
+        result = np.where(is_present, passes.pop(), result)
+    return result
 
 
 def matching(column: Column, regex: s.Regex | s.Pattern) -> Mask:

@@ -177,3 +177,10 @@ def test_matchings_keep_their_edges_through_samples_and_streams(cli, small_shard
     for option in ("--sample", "--limit"):
         some = cli("query", request, ENGLISH, "--show", "e.label", "--format", "csv", option, "15")
         assert len(set(some.out.splitlines()) & set(whole)) == 16
+
+
+def test_an_empty_file_is_no_request(cli, tmp_path):
+    (tmp_path / "empty.req").write_text("% Nothing is asked.\n")
+    ran = cli("query", "empty.req", PROBES, "--count")
+    assert ran.status == 2
+    assert "the request is empty" in ran.err

@@ -53,6 +53,9 @@ LABELS = {
     "-[^obj|nmod]->": lambda label: label not in ("obj", "nmod"),
     "-[1=nmod]->": lambda label: label.removeprefix("E:").split(":")[0] == "nmod",
     "-[1=nmod, !2]->": lambda label: label.removeprefix("E:") == "nmod",
+    '-[re"[nor].*"]->': lambda label: label[0] in "nor",
+    '-[re"n?.*obj"]->': lambda label: label.endswith("obj"),
+    '-[re"nmod\\|E:obj"]->': lambda label: label in ("nmod", "E:obj"),
     "-[!enhanced]->": lambda label: not label.startswith("E:"),
     "-[enhanced=yes, 1<>obj]->": lambda label: label[:2] == "E:" and label != "E:obj",
 }

@@ -1,5 +1,6 @@
 """Grew's edges as paths and arcs. To Grew, each item of DEPS is an edge beside the basic ones."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _ENHANCED = "E:"
 _PARTS = {"1": "main_type", "2": "subtype", "deep": "deep"}
 # With Grew's configuration for UD, `@` is a character like any other.
 _PARTS_IN_UD = {"1": s.Pattern("([^:/]*).*"), "2": s.Pattern("[^:/]*:([^/]*).*")}
+_STARTS_WITH_SMALL_LETTER = re.compile(r"([a-z]|\[[a-z]+\])(?![?*{])[^|]*")
 _TYPE = s.Pattern("[^/]*/(.*)")
 
 
@@ -54,7 +56,8 @@ class Labels(NamedTuple):
             if test.feature == "1" and splits_deep and all(map(str.isalnum, texts)):
                 families = s.Values(frozenset(), frozenset(texts))
                 return self._within(families, families)
-        return self._replace(further=(*self.further, test))
+        labels = self._replace(further=(*self.further, test))
+        return labels._replace(enhanced=None) if _rules_out_enhanced(test) else labels
 
     def _within(self, basic: s.Values, enhanced: s.Values) -> "Labels":
         """Here, values that list nothing rule their layer out."""
@@ -120,6 +123,16 @@ class Labels(NamedTuple):
         basic = self.basic or exactly([])
         both = s.Values(basic.exact | enhanced.exact, basic.families | enhanced.families)
         return s.ValueTest(label, "=", both)
+
+
+def _rules_out_enhanced(test: c.Test) -> bool:
+    """Whether the label has to match an expression that plainly cannot start with `E:`."""
+    return (test.feature, test.operator) == ("label", "=") and all(
+        isinstance(value, s.Pattern)
+        and not value.ignore_case
+        and _STARTS_WITH_SMALL_LETTER.fullmatch(value.pattern)
+        for value in test.values
+    )
 
 
 def is_enhanced(label: s.Term) -> s.Formula:

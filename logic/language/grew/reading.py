@@ -47,6 +47,9 @@ class Reader(Atoms):
         pattern: list[c.Clause] = []
         filters = []
         items: list[Any] = parse(self.text, "request").children
+        if not items:
+            # An empty file is more likely a slip than a wish to count the sentences.
+            raise self.text.error("the request is empty; for every sentence, write pattern { }", 0)
         for item in items:
             if item.data == "global_item":
                 pattern += map(self._global_clause, item.children)
