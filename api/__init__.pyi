@@ -12,12 +12,15 @@ from .expressions import score_expressions as score_expressions
 from .expressions import tag_expressions as tag_expressions
 from .learning import combine as combine
 from .learning import learn as learn
+from .learning import parse as parse
 from .learning import relabel as relabel
 from .learning import train_labeller as train_labeller
+from .learning import train_parser as train_parser
 from .logic.language.errors import FormulaError as FormulaError
 from .logic.language.ruleset import Rules as Rules
 from .matches import Matches as Matches
 from .models.labeller import Labeller as Labeller
+from .models.parsing.parser import Parser as Parser
 from .models.rule_learning.validation import Learned as Learned
 from .mwe.lexicon import Lexicon as Lexicon
 from .mwe.scoring import ExpressionScores as ExpressionScores

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from arcwise import workflows
 from arcwise.bank import Treebank
 from arcwise.models.labeller import Labeller
+from arcwise.models.parsing.parser import Parser
 from arcwise.models.rule_learning.validation import Learned
 from arcwise.project import FilePath
 from arcwise.treebank import defaults
@@ -84,6 +85,53 @@ def relabel(
     100.0
     """
     result = workflows.relabel(bank.project.with_rules(None), model, trust=trust, detailed=True)
+    return Treebank(*result.value.load())
+
+
+def train_parser(
+    gold: Treebank,
+    *,
+    method: str = defaults.PARSING_METHODS[0],
+    epochs: int = defaults.PARSING_EPOCHS,
+    progress: Progress = no_progress,
+) -> Parser:
+    """A model that gives tagged words their heads and relations.
+
+    Args:
+        gold: The trees to learn from.
+        method: `stacked`, or `mst`, which is faster and less accurate.
+        epochs: How many times each stage goes through the words.
+        progress: A function that is told how much is done, and of how much.
+
+    >>> arcwise.train_parser(arcwise.load("examples/english.conllu"), method="mst")
+    <Parser: 1 stage, 29 labels>
+    """
+    result = workflows.train_parser(
+        gold.project.with_rules(None),
+        method=method,
+        epochs=epochs,
+        execution=_reporting_to(progress),
+    )
+    return warn_of(result)
+
+
+def parse(
+    bank: Treebank, model: Parser | FilePath, *, trust: float = defaults.PARSING_TRUST
+) -> Treebank:
+    """The same words with a model's trees.
+
+    Args:
+        bank: The tagged words, with or without trees.
+        model: A parser, or its file.
+        trust: What is added to the probability of each arc that the treebank has already. With 0
+            its trees count for nothing.
+
+    >>> bank = arcwise.load("examples/english.conllu")
+    >>> parsed = arcwise.parse(bank, arcwise.train_parser(bank), trust=0)
+    >>> len(parsed.query("root")) == len(bank)
+    True
+    """
+    result = workflows.parse(bank.project.with_rules(None), model, trust=trust, detailed=True)
     return Treebank(*result.value.load())
 
 

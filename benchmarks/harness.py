@@ -83,6 +83,7 @@ def agree(question, *answers):
 
 class Bench:
     def __init__(self, files, folder, words, runs):
+        self.paths = files
         self.folder = folder
         self.words = words
         self.runs = runs

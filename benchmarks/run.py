@@ -15,7 +15,16 @@ from pathlib import Path
 from harness import Bench
 
 SUITES = ("query_command", "query_loaded", "shell_latency", "check_command", "repair_command")
-ON_REQUEST = ("learning", "expressions", "sud", "grew_requests", "wide", "growth", "extremes")
+ON_REQUEST = (
+    "parsing",
+    "learning",
+    "expressions",
+    "sud",
+    "grew_requests",
+    "wide",
+    "growth",
+    "extremes",
+)
 
 
 def main():

@@ -3,7 +3,8 @@
 Words count from 1, and 0 is the artificial root. `arcs[d - 1]` maps heads of word d to scores.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _Arc = tuple[int, int]
 _ROOT = 0
 # In a projective tree, an arc with no score costs this much for each word of its length.
 _LENGTH_PENALTY = 1e-9
+# Sentences of one length share a chart, up to so many cells.
+_CHART_CELLS = 200_000
 
 
 def spanning_tree(arcs: ArcScores) -> list[int]:
@@ -115,26 +118,43 @@ class _ContractedGraph:
         return heads
 
 
-def projective_tree(arcs: ArcScores) -> list[int]:
-    """Each word's head in the best projective tree (Eisner 1996). Other arcs score 0.
+def projective_trees(sentences: Sequence[ArcScores]) -> list[list[int]]:
+    """Each word's head in each sentence's best projective tree (Eisner 1996). Other arcs score 0.
 
-    >>> projective_tree([{3: 1.0, 2: 0.5}, {0: 1.0}, {2: 1.0}])
-    [2, 0, 2]
+    >>> projective_trees([[{3: 1.0, 2: 0.5}, {0: 1.0}, {2: 1.0}]])
+    [[2, 0, 2]]
     """
-    size = len(arcs)
-    # This has a row for each head, the root first, and a column for each word.
+    by_size = defaultdict[int, list[int]](list)
+    for number, arcs in enumerate(sentences):
+        by_size[len(arcs)].append(number)
+    trees: dict[int, list[int]] = {}
+    for size, numbers in by_size.items():
+        step = max(_CHART_CELLS // size**2, 1)
+        for start in range(0, len(numbers), step):
+            batch = numbers[start : start + step]
+            found = _projective_trees_of_one_size([sentences[number] for number in batch])
+            trees.update(zip(batch, found, strict=True))
+    return [trees[number] for number in range(len(sentences))]
+
+
+def _projective_trees_of_one_size(sentences: Sequence[ArcScores]) -> Iterator[list[int]]:
+    size = len(sentences[0])
+    # This has a row for each head, the root first, a column for each word, and then the sentences.
     lengths = np.abs(np.arange(size + 1)[:, None] - np.arange(1, size + 1))
-    scores = -_LENGTH_PENALTY * lengths
-    for word, given in enumerate(arcs):
-        scores[list(given), word] = list(given.values())
+    scores = np.repeat(-_LENGTH_PENALTY * lengths[:, :, None], len(sentences), axis=2)
+    for number, arcs in enumerate(sentences):
+        for word, given in enumerate(arcs):
+            for head, score in given.items():
+                scores[head, word, number] = score
     chart = _filled_chart(scores[1:])
     # The top word heads one span to the first word, and one to the last.
     totals = scores[_ROOT] + chart.complete[:, 0] + chart.complete[:, -1]
-    return _backtracked(chart, int(totals.argmax()))
+    for number, top in enumerate(totals.argmax(axis=0).tolist()):
+        yield _backtracked(_Chart(*(table[:, :, number] for table in chart)), top)
 
 
 class _Chart(NamedTuple):
-    """Eisner's tables. Each is indexed by a span's head and its other end, counted from 0.
+    """Eisner's tables. Each is indexed by a span's head and other end, from 0, and by sentence.
 
     An incomplete span is an arc with all that lies under it. A complete span is a word with all
     its descendants on one side.
@@ -154,10 +174,10 @@ def _filled_chart(scores: Floats) -> _Chart:
     """The chart for the scores of arcs between words. All spans of one width are done at once."""
     size = len(scores)
     words = np.arange(size)
-    complete = np.zeros((size, size))
-    incomplete = np.zeros((size, size))
-    last_dependent = np.zeros((size, size), np.intp)
-    split = np.zeros((size, size), np.intp)
+    complete = np.zeros(scores.shape)
+    incomplete = np.zeros(scores.shape)
+    last_dependent = np.zeros(scores.shape, np.intp)
+    split = np.zeros(scores.shape, np.intp)
     for width in range(1, size):
         left = words[:-width]
         right = words[width:]
@@ -165,15 +185,15 @@ def _filled_chart(scores: Floats) -> _Chart:
         halves = complete[left[:, None], splits] + complete[right[:, None], splits + 1]
         for head, end, dependents in ((left, right, splits + 1), (right, left, splits)):
             incomplete[head, end] = halves.max(axis=1) + scores[head, end]
-            split[head, end] = left + halves.argmax(axis=1)
+            split[head, end] = left[:, None] + halves.argmax(axis=1)
             totals = incomplete[head[:, None], dependents] + complete[dependents, end[:, None]]
             complete[head, end] = totals.max(axis=1)
-            last_dependent[head, end] = dependents[:, 0] + totals.argmax(axis=1)
+            last_dependent[head, end] = dependents[:, :1] + totals.argmax(axis=1)
     return _Chart(complete, last_dependent, split)
 
 
 def _backtracked(chart: _Chart, top: int) -> list[int]:
-    """Each word's head, counted from 1, in the best tree with this top word."""
+    """Each word's head, counted from 1, in the best tree with this top in one sentence's chart."""
     size = len(chart.complete)
     heads = [_ROOT] * size
     complete_spans = [(top, 0), (top, size - 1)]

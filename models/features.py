@@ -23,10 +23,11 @@ from arcwise.models.templates import (
 )
 from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Ints, mixed, ranks_in_runs, run_starts, where
+from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.shard import Shard
 
 # The least distance in each bucket.
-_DISTANCE_BUCKETS = np.array([1, 2, 3, 4, 6, 11])
+DISTANCE_BUCKETS = np.array([1, 2, 3, 4, 6, 11])
 _SUFFIX_LENGTH = 3
 _MOST_CHILDREN = 5
 # A multi-valued function gives a word at most so many features.
@@ -41,13 +42,21 @@ WordSelection = Ints | slice
 class Features:
     """The features of a shard's words.
 
+    Args:
+        shard: The words.
+        formulas: Those whose truth is a feature.
+        trees: The trees in which the steps are taken, if they are not the shard's own.
+
     Attributes:
         steps: Where the functions' steps lead.
         labels: For each node, the hash of the label given so far, or 0. The caller fills it in.
     """
 
-    def __init__(self, shard: Shard, formulas: Sequence[Query]) -> None:
-        self.steps = Steps(shard)
+    def __init__(
+        self, shard: Shard, formulas: Sequence[Query], trees: Geometry | None = None
+    ) -> None:
+        # Unlike the heads themselves, the parents have no cycle.
+        self.steps = Steps(shard, (trees or shard.attributes.geometry).parent)
         self.labels: Ints = np.zeros(shard.graph.size, np.uint64)
         self._attributes = shard.attributes
         self._graph = shard.graph
@@ -61,9 +70,9 @@ class Features:
         for function in template:
             if function.property == "label":
                 labelled = self.steps.target(function.steps)[words]
-                key = _combined(key, self.labels.take(labelled))
+                key = combined(key, self.labels.take(labelled))
             elif not function.is_multi_valued():
-                key = _combined(key, self._values(function)[words])
+                key = combined(key, self._values(function)[words])
         return key * _HASH_MULTIPLIER
 
     def all_keys(self, template: Template) -> Iterator[tuple[WordSelection, Ints]]:
@@ -81,7 +90,7 @@ class Features:
         word, values = self._distinct_values(multi_valued[0])
         # If the template has no other function, all words have the same key so far.
         keys = np.broadcast_to(keys, self._graph.word_count).take(word)
-        keys = _combined(keys, values) * _HASH_MULTIPLIER
+        keys = combined(keys, values) * _HASH_MULTIPLIER
         rank = ranks_in_runs(word)
         for number in range(_MOST_VALUES):
             chosen = where(rank == number)
@@ -120,8 +129,8 @@ class Features:
         if name == "attdir":
             position = offset > 0
         else:
-            position = np.searchsorted(_DISTANCE_BUCKETS, np.abs(offset), "right")
-        return _number_hashes(np.where(other == self._graph.nowhere, -1, position))
+            position = np.searchsorted(DISTANCE_BUCKETS, np.abs(offset), "right")
+        return number_hashes(np.where(other == self._graph.nowhere, -1, position))
 
     def _own_property(self, function: FeatureFunction) -> Ints:
         """The values of a function with no steps."""
@@ -135,18 +144,18 @@ class Features:
         if name in COLUMN_PROPERTIES:
             return self._column_hashes(name)
         if name == "coarse_tag":
-            return mixed(_combined(self._column_hashes("upos"), self._column_hashes("feats.Case")))
+            return mixed(combined(self._column_hashes("upos"), self._column_hashes("feats.Case")))
         if name == "outline":
             outline = self._column_hashes("upos")
             for step in (MARKER, FIRST_CHILD):
-                outline = _combined(outline, self._values(FeatureFunction((step,), "upos")))
+                outline = combined(outline, self._values(FeatureFunction((step,), "upos")))
             return mixed(outline)
         if name == "childno":
-            return _number_hashes(np.minimum(self.steps.child_counts, _MOST_CHILDREN))
+            return number_hashes(np.minimum(self.steps.child_counts, _MOST_CHILDREN))
         if name == "formula":
-            return _number_hashes(self._checker.truth(self._formulas[function.formula].core))
+            return number_hashes(self._checker.truth(self._formulas[function.formula].core))
         sibling = {"isfirstchild": LEFT_SIBLING, "islastchild": RIGHT_SIBLING}[name]
-        return _number_hashes(self.steps.target((sibling,)) == self._graph.nowhere)
+        return number_hashes(self.steps.target((sibling,)) == self._graph.nowhere)
 
     def _column_hashes(self, key: str) -> Ints:
         codes, vocabulary = self._attributes.text(key)
@@ -162,13 +171,13 @@ def _template_hash(template: Template) -> Ints:
     return text_hashes([" ".join(names)])
 
 
-def _combined(key: Ints, value: Ints) -> Ints:
+def combined(key: Ints, value: Ints) -> Ints:
     """One step of a polynomial hash, so that the order of the values matters."""
-    combined: Ints = key * _HASH_MULTIPLIER + value
-    return combined
+    both: Ints = key * _HASH_MULTIPLIER + value
+    return both
 
 
-def _number_hashes(numbers: Ints) -> Ints:
+def number_hashes(numbers: Ints) -> Ints:
     """Hashes of numbers from -1 up. They are never 0, which is the value of a missing word."""
     positive = numbers.astype(np.int64) + 2
     return mixed(positive.astype(np.uint64))

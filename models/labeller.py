@@ -1,20 +1,23 @@
 """A trained labeller, and its file. `mira.py` trains one, and `labelling.py` uses it."""
 
-import base64
-import json
 import os
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
+from arcwise.models.stored import (
+    decode_array,
+    encode_array,
+    list_of_texts,
+    model_bytes,
+    reporting_damage,
+)
 from arcwise.models.templates import feature_query, parse_templates
 from arcwise.models.weight_table import WeightTable
 from arcwise.repair.fields import checked
 from arcwise.treebank.arrays import Ints, Mask
-from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.text_files import read_versioned
 from arcwise.treebank.writing.gate import FileGate
@@ -61,8 +64,8 @@ class Labeller:
         """The weights, indexed by key. It is built on first use, and then serves every shard."""
         return WeightTable(self.keys, self.weights)
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Labeller":
         """The labeller in a file.
 
         Args:
@@ -74,18 +77,8 @@ class Labeller:
         """
         file = os.fspath(path)
         content = read_versioned(file, FORMAT, VERSION)
-        try:
-            labels = _list_of_texts(content["labels"])
-            templates = _list_of_texts(content["templates"])
-            formulas = _list_of_texts(content["formulas"])
-            keys = _decode_array(content["keys"], _KEY_TYPE)
-            weights = _dense_weights(content, (len(keys), len(labels)))
-            allowed = np.array(content["allowed"], bool).reshape(2, len(labels))
-            labeller = cls(labels, allowed, templates, formulas, keys, weights)
-            _require_usable(labeller)
-        except (LookupError, TypeError, ValueError, zlib.error, ArcwiseError) as error:
-            raise ReadError(file, None, f"the model is damaged: {error}") from None
-        return labeller
+        with reporting_damage(file):
+            return labeller_from(content)
 
     def to_bytes(self) -> bytes:
         """The model's file, which is JSON.
@@ -94,20 +87,7 @@ class Labeller:
         >>> json.loads(arcwise.train_labeller(arcwise.load("examples")).to_bytes())["format"]
         'arcwise labeller'
         """
-        # Most weights are 0, so only the others are stored, with the gaps between their cells.
-        cells = np.flatnonzero(self.weights)
-        content = {
-            "format": FORMAT,
-            "version": VERSION,
-            "labels": self.labels,
-            "allowed": self.allowed.astype(int).tolist(),
-            "templates": self.templates,
-            "formulas": self.formulas,
-            "keys": _encode_array(self.keys, _KEY_TYPE),
-            "gaps": _encode_array(np.diff(cells, prepend=0), _GAP_TYPE),
-            "weights": _encode_array(self.weights.take(cells), _WEIGHT_TYPE),
-        }
-        return json.dumps(content, indent=1).encode() + b"\n"
+        return model_bytes(content_of(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model's file.
@@ -121,10 +101,40 @@ class Labeller:
             stream.write(self.to_bytes())
 
 
+def content_of(labeller: Labeller) -> dict[str, Any]:
+    """What is stored, in its own file or within a parser's."""
+    # Most weights are 0, so only the others are stored, with the gaps between their cells.
+    cells = np.flatnonzero(labeller.weights)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "labels": labeller.labels,
+        "allowed": labeller.allowed.astype(int).tolist(),
+        "templates": labeller.templates,
+        "formulas": labeller.formulas,
+        "keys": encode_array(labeller.keys, _KEY_TYPE),
+        "gaps": encode_array(np.diff(cells, prepend=0), _GAP_TYPE),
+        "weights": encode_array(labeller.weights.take(cells), _WEIGHT_TYPE),
+    }
+
+
+def labeller_from(content: dict[str, Any]) -> Labeller:
+    """The reverse of `content_of`."""
+    labels = list_of_texts(content["labels"])
+    templates = list_of_texts(content["templates"])
+    formulas = list_of_texts(content["formulas"])
+    keys = decode_array(content["keys"], _KEY_TYPE)
+    weights = _dense_weights(content, (len(keys), len(labels)))
+    allowed = np.array(content["allowed"], bool).reshape(2, len(labels))
+    labeller = Labeller(labels, allowed, templates, formulas, keys, weights)
+    _require_usable(labeller)
+    return labeller
+
+
 def _dense_weights(content: dict[str, Any], shape: tuple[int, int]) -> Ints:
     """The table of weights, from a file's sparse form of it."""
-    values = _decode_array(content["weights"], _WEIGHT_TYPE)
-    cells = np.cumsum(_decode_array(content["gaps"], _GAP_TYPE))
+    values = decode_array(content["weights"], _WEIGHT_TYPE)
+    cells = np.cumsum(decode_array(content["gaps"], _GAP_TYPE))
     weights = np.zeros(shape, np.int16)
     weights.ravel()[cells] = values
     return weights
@@ -141,17 +151,3 @@ def _require_usable(labeller: Labeller) -> None:
         raise ValueError("its features are out of order, or have no template")
     for formula in labeller.formulas:
         feature_query(formula)
-
-
-def _encode_array(array: Ints, dtype: str) -> str:
-    return base64.b64encode(zlib.compress(array.astype(dtype).tobytes())).decode()
-
-
-def _decode_array(text: str, dtype: str) -> Ints:
-    return np.frombuffer(zlib.decompress(base64.b64decode(text)), dtype)
-
-
-def _list_of_texts(value: Any) -> list[str]:
-    if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
-        raise TypeError("expected a list of texts")
-    return value

@@ -18,7 +18,8 @@ from arcwise.repair.outcome import Outcome
 from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.tokens import NO_HEAD
+from arcwise.treebank.geometry import Geometry
+from arcwise.treebank.graph import Graph
 from arcwise.treebank.shard import Shard
 
 _FORBIDDEN_PENALTY = 1 << 30
@@ -37,23 +38,34 @@ def relabel_shard(labeller: Labeller, shard: Shard, *, trust: float, detailed: b
         trust: By how many margins the label that a word already has starts ahead.
         detailed: Whether the outcome lists each edit.
     """
+    require_trust(trust)
+    relations = best_relations(labeller, shard, shard.attributes.geometry, trust)
+    return with_arcs(shard, "relabel", shard.structure.head, relations, detailed=detailed)
+
+
+def require_trust(trust: float) -> None:
     if not 0 <= trust < math.inf:
         raise ArcwiseError(f"trust must be a number from 0 up, not {trust}")
-    head = shard.structure.head
+
+
+def best_relations(labeller: Labeller, shard: Shard, trees: Geometry, trust: float) -> Column:
+    """Each word's relation in these trees. It is absent for a word with no head."""
+    graph = trees.graph
+    is_attached = graph.is_root | (graph.head != graph.nowhere)
+    best = _best_labels(labeller, shard, trees, trust)
     choices = Column.of_texts([None, *labeller.labels])
-    chosen = np.where(head == NO_HEAD, 0, _best_labels(labeller, shard, trust) + 1)
-    return with_arcs(shard, "relabel", head, choices.take(chosen), detailed=detailed)
+    return choices.take(np.where(is_attached[: graph.word_count], best + 1, 0))
 
 
-def _best_labels(labeller: Labeller, shard: Shard, trust: float) -> Ints:
+def _best_labels(labeller: Labeller, shard: Shard, trees: Geometry, trust: float) -> Ints:
     """For each word, the place in `labeller.labels` of the label with the highest score."""
-    features = Features(shard, [feature_query(formula) for formula in labeller.formulas])
+    features = Features(shard, [feature_query(formula) for formula in labeller.formulas], trees)
     templates = parse_templates(labeller.templates, len(labeller.formulas))
     # Static features are known at the start. Dynamic ones read the labels given so far.
     static = [template for template in templates if not reads_labels(template)]
     dynamic = [template for template in templates if reads_labels(template)]
     table = labeller.weight_table
-    scores = _prior_scores(labeller, shard, trust)
+    scores = _prior_scores(labeller, shard, trees.graph, trust)
     _add_static_scores(scores, table, features, static)
 
     label_hashes = text_hashes(labeller.labels)
@@ -68,7 +80,7 @@ def _best_labels(labeller: Labeller, shard: Shard, trust: float) -> Ints:
     return best
 
 
-def _prior_scores(labeller: Labeller, shard: Shard, trust: float) -> Ints:
+def _prior_scores(labeller: Labeller, shard: Shard, graph: Graph, trust: float) -> Ints:
     """Each word's score for each label, before any feature counts."""
     word_count = shard.graph.word_count
     given = shard.attributes.text("deprel")
@@ -79,8 +91,10 @@ def _prior_scores(labeller: Labeller, shard: Shard, trust: float) -> Ints:
     full_bonus = min(trust * MARGIN, _GREATEST_BONUS)
     bonuses = (np.array(shares) * full_bonus).astype(np.int32)
     penalties = np.where(labeller.allowed, 0, _FORBIDDEN_PENALTY).astype(np.int32)
-    scores: Ints = bonuses.take(given.codes[:word_count], axis=0)
-    scores -= penalties.take(shard.graph.is_root[:word_count], axis=0)
+    # A word's own label says nothing of an arc from another head.
+    given_codes = np.where(graph.head == shard.graph.head, given.codes, 0)
+    scores: Ints = bonuses.take(given_codes[:word_count], axis=0)
+    scores -= penalties.take(graph.is_root[:word_count], axis=0)
     return scores
 
 

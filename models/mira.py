@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcwise.models.features import Features
-from arcwise.models.integer_keys import text_hashes
+from arcwise.models.integer_keys import shuffled, text_hashes
 from arcwise.models.labeller import MARGIN, Labeller
 from arcwise.models.templates import (
     DEFAULT_TEMPLATES,
@@ -17,7 +17,7 @@ from arcwise.models.templates import (
     read_templates,
 )
 from arcwise.query.hits import Query
-from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import stacked
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.reading.tokens import NO_HEAD
@@ -137,7 +137,7 @@ def _averaged_weights(
     step_count = epochs * math.ceil(word_count / _BATCH_WORDS)
     step = 0
     for epoch in range(epochs):
-        order = _shuffled(word_count, epoch)
+        order = shuffled(word_count, epoch)
         for start in range(0, word_count, _BATCH_WORDS):
             batch = order[start : start + _BATCH_WORDS]
             update = _update(weights, features[batch], gold[batch], prior[batch])
@@ -150,11 +150,6 @@ def _averaged_weights(
     weights -= correction
     averaged: Floats = weights
     return averaged
-
-
-def _shuffled(count: int, epoch: int) -> Ints:
-    # NumPy's own shuffles may change from release to release.
-    return np.argsort(mixed(np.arange(count, dtype=np.uint64) + epoch * count))
 
 
 class _Update(NamedTuple):

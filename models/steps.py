@@ -34,15 +34,18 @@ _MOST_WORDS = 32
 class Steps:
     """A shard's trees, as the labeller walks them. A step to no word leads to `graph.nowhere`.
 
+    Args:
+        shard: The words.
+        head: Each node's head, or `nowhere`. There must be no cycle.
+
     Attributes:
         child_counts: How many children each node has.
     """
 
-    def __init__(self, shard: Shard) -> None:
+    def __init__(self, shard: Shard, head: Ints) -> None:
         self._graph = shard.graph
         self._attributes = shard.attributes
-        # Unlike the heads themselves, these have no cycle.
-        self._head: Ints = shard.attributes.geometry.parent
+        self._head = head
         attached = where(self._head != self._graph.nowhere)
         heads = self._head.take(attached)
         # Siblings stand together here, in word order.

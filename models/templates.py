@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arcwise.logic.language import syntax as s
@@ -16,7 +16,7 @@ from arcwise.treebank.spelling import did_you_mean
 DEFAULT_TEMPLATES = os.path.join(os.path.dirname(__file__), "default.templates")
 
 COLUMN_PROPERTIES = ("form", "lemma", "upos", "xpos", "feats")
-_PROPERTIES = (
+PROPERTIES = (
     *COLUMN_PROPERTIES,
     "coarse_tag",
     "suffix",
@@ -73,7 +73,7 @@ class FeatureFunction(NamedTuple):
 Template = tuple[FeatureFunction, ...]
 
 
-def _parse_function(name: str) -> FeatureFunction:
+def parse_function(name: str, properties: Sequence[str] = PROPERTIES) -> FeatureFunction:
     """The function with a name such as `r.m.lemma` or `P.COARSE_TAG`."""
     starts_from_head = name.isupper()
     spelling = name.lower() if starts_from_head else name
@@ -81,9 +81,9 @@ def _parse_function(name: str) -> FeatureFunction:
     if starts_from_head:
         # This step is a capital wherever it stands.
         steps = [GRANDPARENT if step == GRANDPARENT.lower() else step for step in steps]
-    if property_name not in _PROPERTIES:
-        hint = did_you_mean(property_name, _PROPERTIES)
-        if property_name.lower() in _PROPERTIES:
+    if property_name not in properties:
+        hint = did_you_mean(property_name, properties)
+        if property_name.lower() in properties:
             hint = "; to start from the head, write all of it in capitals"
         raise ValueError(f"unknown feature function {name}{hint}")
     known_steps = _ONE_WORD_STEPS | _MULTI_WORD_STEPS
@@ -102,7 +102,7 @@ def _parse_function(name: str) -> FeatureFunction:
 
 def _parse_template(line: str) -> Template:
     """Raises ValueError for a line that is no template."""
-    template = tuple(_parse_function(name) for name in line.split())
+    template = tuple(parse_function(name) for name in line.split())
     multi_valued = sum(function.is_multi_valued() for function in template)
     most_multi_valued = 0 if reads_labels(template) else 1
     if not template or multi_valued > most_multi_valued:
@@ -133,14 +133,17 @@ def _with_formula(template: Template, number: int) -> Template:
     )
 
 
-def read_templates(path: str) -> list[str]:
-    """The lines of a template file, checked, and without comments or needless spaces."""
-    lines = []
+def template_lines(path: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a template file, without comments or needless spaces."""
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        names = line.partition("#")[0].split()
-        if not names:
-            continue
-        text = " ".join(names)
+        if names := line.partition("#")[0].split():
+            yield number, " ".join(names)
+
+
+def read_templates(path: str) -> list[str]:
+    """The lines of a file of the labeller's templates, checked."""
+    lines = []
+    for number, text in template_lines(path):
         try:
             _parse_template(text)
         except ValueError as error:

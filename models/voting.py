@@ -3,25 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from arcwise.compare.gold_arcs import GoldArcs
 from arcwise.compare.words import Words, require_same_words, without_subtypes
-from arcwise.models.decoders import ArcScores, projective_tree, spanning_tree
+from arcwise.models.decoders import ArcScores
+from arcwise.models.trees import best_trees
 from arcwise.repair.arcs import with_arcs
 from arcwise.repair.outcome import Outcome
-from arcwise.treebank.arrays import Floats, Ints, Mask, where
+from arcwise.treebank.arrays import Floats, Ints, Mask
 from arcwise.treebank.column import Column, stacked
-from arcwise.treebank.errors import ArcwiseError, LimitError
-from arcwise.treebank.geometry import Geometry
-from arcwise.treebank.graph import Graph
+from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
 from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 
-# The projective decoder's time is cubic in a sentence's length.
-PROJECTIVE_WORDS = 1000
 # The first parse's vote is this much heavier, the second's half as much, and so on.
 _TIE_BREAK = 1e-6
 # Weights are rounded as they are printed, so that giving them again has the same result.
@@ -129,33 +127,8 @@ def _winners(choices: Ints, is_voter: Mask, votes: Floats, default: int = 0) -> 
 
 
 def _winning_tree(shard: Shard, proposed: Ints, votes: Floats, projective: bool) -> Ints:
-    """The winning heads. Only the sentences in which they make no tree need a search."""
-    head = _winners(proposed, proposed != NO_HEAD, votes, default=NO_HEAD)
-    graph = Graph(shard.structure._replace(head=head))
-    decode = projective_tree if projective else spanning_tree
-    for sentence in _sentences_without_tree(graph, projective).tolist():
-        start, stop = graph.sentence_start[sentence : sentence + 2].tolist()
-        if projective and stop - start > PROJECTIVE_WORDS:
-            (origin,) = shard.origins.of(np.array([sentence]))
-            raise LimitError(
-                f"{origin.file}:{origin.line}: the projective decoder takes sentences "
-                f"of up to {PROJECTIVE_WORDS:,} words"
-            )
-        head_ids = np.array(decode(_arc_scores(proposed, votes, start, stop)))
-        head[start:stop] = np.where(head_ids == 0, ROOT_HEAD, head_ids + start - 1)
-    return head
-
-
-def _sentences_without_tree(graph: Graph, projective: bool) -> Ints:
-    """Those without exactly one root over all their words, or with crossings that are barred."""
-    geometry = Geometry(graph)
-    is_faulty_word = np.isnan(geometry.depth)
-    if projective:
-        is_faulty_word |= geometry.nonprojective
-    root_counts = np.bincount(graph.sentence[graph.is_root], minlength=graph.sentence_count)
-    is_faulty = root_counts != 1
-    is_faulty[graph.sentence[is_faulty_word & graph.is_word]] = True
-    return where(is_faulty)
+    best = _winners(proposed, proposed != NO_HEAD, votes, default=NO_HEAD)
+    return best_trees(shard, best, partial(_arc_scores, proposed, votes), projective=projective)
 
 
 def _arc_scores(proposed: Ints, votes: Floats, start: int, stop: int) -> ArcScores:

@@ -25,6 +25,12 @@ EPOCHS = 8
 # How far ahead a word's own label starts, in units of MIRA's margin.
 TRUST = 0.25
 
+# Parsing
+PARSING_METHODS = ("stacked", "mst")
+PARSING_EPOCHS = 4
+# What is added to the probability of an arc that the input has already.
+PARSING_TRUST = 0.45
+
 # Multiword expressions
 FLEXIBILITIES = ("fixed", "semi-fixed", "flexible")
 FLEXIBILITY = "semi-fixed"

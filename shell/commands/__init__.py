@@ -8,5 +8,5 @@ slow to load is imported inside `run`, so that `--help` is instant.
 COMMANDS = (
     *("query", "shell", "explain", "draw", "stats", "keyness", "completion"),
     *("check", "test", "rules", "repair", "score"),
-    *("learn", "relabel", "combine", "convert", "mwe"),
+    *("parse", "learn", "relabel", "combine", "convert", "mwe"),
 )

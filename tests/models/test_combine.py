@@ -8,7 +8,7 @@ from support import AWKWARD, ENGLISH, conllu, with_heads
 
 import arcwise
 from arcwise import combine
-from arcwise.models.decoders import projective_tree, spanning_tree
+from arcwise.models.decoders import projective_trees, spanning_tree
 
 bank = arcwise.Treebank.from_text
 
@@ -61,7 +61,8 @@ def test_spanning_tree_scores_as_well_as_networkx(scores):
 @given(scored_arcs(5))
 def test_projective_tree_is_the_best_of_all(scores):
     trees = (heads for heads in product(*scores) if not crosses(heads) and is_tree(heads))
-    ours = projective_tree(scores)
+    ours, *again = projective_trees([scores, [{0: 1.0}], scores])
+    assert again == [[0], ours]
     assert is_tree(ours)
     assert not crosses(ours)
     assert total(scores, ours) == max(total(scores, heads) for heads in trees)

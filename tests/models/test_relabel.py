@@ -9,7 +9,7 @@ import arcwise
 from arcwise import Labeller, relabel, train_labeller
 from arcwise.models import mira
 from arcwise.models.features import Features
-from arcwise.models.integer_keys import text_hashes
+from arcwise.models.integer_keys import shuffled, text_hashes
 from arcwise.models.templates import (
     DEFAULT_TEMPLATES,
     feature_query,
@@ -179,7 +179,7 @@ def test_a_real_parser_gains(shared):
 def test_the_weights_are_the_mean_over_all_steps():
     """Training takes two steps. Feature 2 gets its weight in the second, so the mean has half."""
     features = np.ones((64, 1), int)
-    in_second_step = mira._shuffled(64, epoch=0)[-1]
+    in_second_step = shuffled(64, seed=0)[-1]
     features[in_second_step] = 2
     gold = np.zeros(64, int)
     allowed = np.ones((64, 2), bool)

@@ -58,6 +58,8 @@ READS = {
         *RULE_FILES,
         "lexicon.tsv",
     ],
+    "parse apply corpus --model parser.json -o": [*TREEBANK, "parser.json"],
+    "parse train corpus --method mst -o": TREEBANK,
     "relabel apply corpus --model model.json -o": [*TREEBANK, "model.json"],
     "relabel train corpus --templates f.templates -o": [*TREEBANK, "f.templates"],
     "score gold parsed.txt --where listed -r k.rules --format text -o": ONE_FILE
@@ -77,6 +79,7 @@ def files(cli, tmp_path):
     for name in ("arcwise-baseline.json", "known.json"):
         shutil.copy(ROOT / "tests/data/baseline-1.json", name)
     shutil.copy(ROOT / "tests/data/labeller-1.json", "model.json")
+    shutil.copy(ROOT / "tests/data/parser-1.json", "parser.json")
     texts = {
         "arcwise.toml": "strict = false\n",
         "k.rules": RULES,

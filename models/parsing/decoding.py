@@ -1,0 +1,89 @@
+"""From the probabilities of arcs to labelled trees, and to the features that those give."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from arcwise.models.decoders import ArcScores
+from arcwise.models.labeller import Labeller
+from arcwise.models.labelling import best_relations
+from arcwise.models.parsing.scorer import Arcs
+from arcwise.models.parsing.word_features import WordFeatures
+from arcwise.models.trees import best_trees, searched, with_heads
+from arcwise.treebank.arrays import Floats, Ints
+from arcwise.treebank.column import Column
+from arcwise.treebank.geometry import Geometry
+from arcwise.treebank.graph import Graph
+from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.shard import Shard
+
+# Less likely arcs between words are left out of the search, which makes it faster.
+_LEAST_PROBABILITY = 1e-5
+# The decoders take no negative score, so logarithms are counted from that of this.
+_FLOOR = 1e-30
+# Most crossings that the arcs' scores alone would give are errors. So a tree with one has to beat
+# the best tree without by this much, in log probability.
+_CROSSING_COST = 3.0
+_PROJECTIVE_WORDS = 200
+
+
+class Parse(NamedTuple):
+    """Each word's head, as a row or ROOT_HEAD; the shape of those trees; and the relations."""
+
+    head: Ints
+    trees: Geometry
+    relations: Column
+
+    @classmethod
+    def empty(cls, shard: Shard) -> "Parse":
+        """What is known before the first stage: no word has a head."""
+        head = np.full_like(shard.structure.head, NO_HEAD)
+        return cls(head, with_heads(shard, head), Column.absent(len(head)))
+
+    def features(self, shard: Shard) -> WordFeatures:
+        return WordFeatures(shard, self.trees, self.relations)
+
+
+def decoded(
+    shard: Shard, arcs: Arcs, probabilities: Floats, labeller: Labeller, label_trust: float = 0
+) -> Parse:
+    """The likeliest tree of each sentence. `arcs` has a row for every word."""
+    graph = shard.graph
+    best = arcs.heads[arcs.words, probabilities.argmax(axis=1)]
+    best = np.where(best == graph.nowhere, ROOT_HEAD, best)
+    is_root = arcs.heads == graph.nowhere
+    head_ids = np.where(is_root, 0, arcs.heads - graph.first_word[arcs.words, None] + 1)
+    scores = np.log(np.maximum(probabilities.astype(float) / _FLOOR, 1))
+    scores[(probabilities < _LEAST_PROBABILITY) & ~is_root] = -1
+    arc_scores = partial(_arc_scores, head_ids, scores)
+    crossing = best_trees(shard, best, arc_scores, projective=False)
+    doubtful = _sentences_with_crossings(shard, crossing)
+    projective = searched(graph, crossing, doubtful, arc_scores, projective=True)
+
+    gains = _scores_of(crossing, arcs, scores, graph) - _scores_of(projective, arcs, scores, graph)
+    sentence = graph.sentence.take(arcs.words)
+    is_worth_crossing = np.bincount(sentence, gains) > _CROSSING_COST
+    head = np.where(is_worth_crossing.take(sentence), crossing, projective)
+    trees = with_heads(shard, head)
+    return Parse(head, trees, best_relations(labeller, shard, trees, label_trust))
+
+
+def _sentences_with_crossings(shard: Shard, head: Ints) -> Ints:
+    """Those that are short enough to be searched again for a tree without."""
+    graph = shard.graph
+    sentences = np.unique(graph.sentence[with_heads(shard, head).nonprojective])
+    return sentences.compress(graph.sentence_lengths.take(sentences) <= _PROJECTIVE_WORDS)
+
+
+def _scores_of(head: Ints, arcs: Arcs, scores: Floats, graph: Graph) -> Floats:
+    """The score of each word's arc from this head, which is 0 if it was left out."""
+    is_chosen = arcs.heads == np.where(head == ROOT_HEAD, graph.nowhere, head)[:, None]
+    chosen: Floats = np.where(is_chosen, scores, 0).max(axis=1)
+    return chosen
+
+
+def _arc_scores(head_ids: Ints, scores: Floats, start: int, stop: int) -> ArcScores:
+    """The scores in the sentence with these rows. Negative ones are left out."""
+    rows = zip(head_ids[start:stop].tolist(), scores[start:stop].tolist(), strict=True)
+    return [{head: score for head, score in zip(*row, strict=True) if score >= 0} for row in rows]
