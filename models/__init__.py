@@ -1,1 +1,1 @@
-"""What is trained: the labeller, the ensemble and learned rules."""
+"""What is trained: the parser, the labeller, the ensemble and learned rules."""
