@@ -51,10 +51,9 @@ def require_trust(trust: float) -> None:
 def best_relations(labeller: Labeller, shard: Shard, trees: Geometry, trust: float) -> Column:
     """Each word's relation in these trees. It is absent for a word with no head."""
     graph = trees.graph
-    is_attached = graph.is_root | (graph.head != graph.nowhere)
     best = _best_labels(labeller, shard, trees, trust)
     choices = Column.of_texts([None, *labeller.labels])
-    return choices.take(np.where(is_attached[: graph.word_count], best + 1, 0))
+    return choices.take(np.where(graph.has_head[: graph.word_count], best + 1, 0))
 
 
 def _best_labels(labeller: Labeller, shard: Shard, trees: Geometry, trust: float) -> Ints:

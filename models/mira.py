@@ -20,7 +20,6 @@ from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
 from arcwise.treebank.column import stacked
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.reading.tokens import NO_HEAD
 from arcwise.treebank.running.execution import Progress, no_progress
 from arcwise.treebank.shard import Shard
 
@@ -43,7 +42,7 @@ class _Examples:
         self._features.labels = text_hashes(relations.vocabulary.values).take(relations.codes)
         self._features.labels[relations.codes == 0] = 0
         has_relation = relations.codes[: self._word_count] != 0
-        self.words = where(has_relation & (shard.structure.head != NO_HEAD))
+        self.words = where(has_relation & shard.graph.has_head[: self._word_count])
         self.relations = relations.take(self.words)
         self.is_root = shard.graph.is_root.take(self.words)
 
@@ -67,8 +66,7 @@ def train(
     """Learns from the words that have a head and a relation. `templates` names a file."""
     lines = read_templates(templates or DEFAULT_TEMPLATES)
     queries = [feature_query(formula) for formula in formulas]
-    if epochs < 1:
-        raise ArcwiseError("training takes one epoch or more")
+    require_epochs(epochs)
     parts = [_Examples(shard, queries) for shard in shards]
     if not any(len(part.words) for part in parts):
         raise ArcwiseError("there is no word with a head and a relation to learn from")
@@ -82,6 +80,11 @@ def train(
     # Row 0 belongs to the padding, which has no key.
     keys, weights = _quantised(keys, weights[1:])
     return Labeller(labels.tolist(), allowed, lines, list(formulas), keys, weights)
+
+
+def require_epochs(epochs: int) -> None:
+    if epochs < 1:
+        raise ArcwiseError("training takes one epoch or more")
 
 
 def _allowed_labels(is_root: Ints, gold: Ints, label_count: int) -> Mask:

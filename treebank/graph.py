@@ -92,6 +92,11 @@ class Graph:
         return self.over_words(self._structure.head == ROOT_HEAD, False)
 
     @lazy
+    def has_head(self) -> Mask:
+        """Whether each node has a HEAD, which may be the root."""
+        return self.over_words(self._structure.head != NO_HEAD, False)
+
+    @lazy
     def head(self) -> Ints:
         """The row of each node's head, or `nowhere`."""
         head = self.over_words(self._structure.head.astype(np.intp), NO_HEAD)

@@ -43,5 +43,4 @@ def best_parse(parser: Parser, shard: Shard, trust: float) -> Parse:
 def _given_heads(shard: Shard) -> Ints:
     """Each word's own head, with `nowhere` for the root, and the word itself if it has none."""
     graph = shard.graph
-    has_head = graph.is_root | (graph.head != graph.nowhere)
-    return np.where(has_head, graph.head, graph.rows)[: graph.word_count]
+    return np.where(graph.has_head, graph.head, graph.rows)[: graph.word_count]

@@ -50,8 +50,8 @@ class _Gold:
         self.shard = shard
         self.head = graph.head
         distance = np.abs(graph.head - graph.rows)
-        has_head = (graph.head != graph.nowhere) & (distance > 0) & (distance <= REACH)
-        self.words = where(graph.is_root | has_head)
+        is_in_reach = (distance > 0) & (distance <= REACH)
+        self.words = where(graph.has_head & (graph.is_root | is_in_reach))
         # Neighbouring sentences share their vocabulary, so a fold is one stretch of the text.
         self.fold = graph.sentence[: graph.word_count] * _FOLDS // max(graph.sentence_count, 1)
         self.plain_features = Parse.empty(shard).features(shard)
@@ -72,8 +72,7 @@ def train(
     if method not in defaults.PARSING_METHODS:
         known = " or ".join(defaults.PARSING_METHODS)
         raise ArcwiseError(f"unknown method {method!r}: use {known}")
-    if epochs < 1:
-        raise ArcwiseError("training takes one epoch or more")
+    mira.require_epochs(epochs)
     return _Training(shards, method == "stacked", epochs, progress).parser()
 
 
