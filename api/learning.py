@@ -1,17 +1,15 @@
 """Better parses from a parser that cannot be retrained, for treebanks in memory."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 from arcwise import workflows
 from arcwise.bank import Treebank
 from arcwise.models.labeller import Labeller
-from arcwise.models.parsing.parser import Parser
 from arcwise.models.rule_learning.validation import Learned
 from arcwise.project import FilePath
 from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
-from arcwise.treebank.running.execution import Execution, Progress, no_progress
+from arcwise.treebank.running.execution import Progress, no_progress, reporting_to
 from arcwise.warning import warn_of
 
 
@@ -35,7 +33,7 @@ def learn(
     >>> arcwise.learn(arcwise.Treebank.from_text(text), parsed).after
     100.0
     """
-    execution = _reporting_to(progress)
+    execution = reporting_to(progress)
     project = parsed.project.with_rules(None)
     return warn_of(workflows.learn(project, gold.project, folds=folds, execution=execution))
 
@@ -65,7 +63,7 @@ def train_labeller(
         features=features,
         templates=templates,
         epochs=epochs,
-        execution=_reporting_to(progress),
+        execution=reporting_to(progress),
     )
     return warn_of(result)
 
@@ -85,53 +83,6 @@ def relabel(
     100.0
     """
     result = workflows.relabel(bank.project.with_rules(None), model, trust=trust, detailed=True)
-    return Treebank(*result.value.load())
-
-
-def train_parser(
-    gold: Treebank,
-    *,
-    method: str = defaults.PARSING_METHODS[0],
-    epochs: int = defaults.PARSING_EPOCHS,
-    progress: Progress = no_progress,
-) -> Parser:
-    """A model that gives tagged words their heads and relations.
-
-    Args:
-        gold: The trees to learn from.
-        method: `stacked`, or `mst`, which is faster and less accurate.
-        epochs: How many times each stage goes through the words.
-        progress: A function that is told how much is done, and of how much.
-
-    >>> arcwise.train_parser(arcwise.load("examples/english.conllu"), method="mst")
-    <Parser: 1 stage, 29 labels>
-    """
-    result = workflows.train_parser(
-        gold.project.with_rules(None),
-        method=method,
-        epochs=epochs,
-        execution=_reporting_to(progress),
-    )
-    return warn_of(result)
-
-
-def parse(
-    bank: Treebank, model: Parser | FilePath, *, trust: float = defaults.PARSING_TRUST
-) -> Treebank:
-    """The same words with a model's trees.
-
-    Args:
-        bank: The tagged words, with or without trees.
-        model: A parser, or its file.
-        trust: What is added to the probability of each arc that the treebank has already. With 0
-            its trees count for nothing.
-
-    >>> bank = arcwise.load("examples/english.conllu")
-    >>> parsed = arcwise.parse(bank, arcwise.train_parser(bank), trust=0)
-    >>> len(parsed.query("root")) == len(bank)
-    True
-    """
-    result = workflows.parse(bank.project.with_rules(None), model, trust=trust, detailed=True)
     return Treebank(*result.value.load())
 
 
@@ -166,10 +117,6 @@ def combine(
         gold=None if gold is None else gold.project,
         projective=projective,
         detailed=True,
-        execution=_reporting_to(progress),
+        execution=reporting_to(progress),
     )
     return Treebank(*result.value.load())
-
-
-def _reporting_to(progress: Progress) -> Execution:
-    return Execution(progress=lambda stage: nullcontext(progress))

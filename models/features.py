@@ -4,6 +4,7 @@ A value is a 64-bit hash of its text, and a feature's key is a hash of its templ
 Stored models hold those hashes, so a change to any of them needs a new model version.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,11 +24,12 @@ from arcwise.models.templates import (
 )
 from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Ints, mixed, ranks_in_runs, run_starts, where
-from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.shard import Shard
 
 # The least distance in each bucket.
 DISTANCE_BUCKETS = np.array([1, 2, 3, 4, 6, 11])
+POSITIONS = ("attdir", "distance")
+LACKED_SIBLING = {"isfirstchild": LEFT_SIBLING, "islastchild": RIGHT_SIBLING}
 _SUFFIX_LENGTH = 3
 _MOST_CHILDREN = 5
 # A multi-valued function gives a word at most so many features.
@@ -39,40 +41,19 @@ _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 WordSelection = Ints | slice
 
 
-class Features:
-    """The features of a shard's words.
+class Keyed(ABC):
+    """Turns the values of feature functions into keys, for some rows that stand for words."""
 
-    Args:
-        shard: The words.
-        formulas: Those whose truth is a feature.
-        trees: The trees in which the steps are taken, if they are not the shard's own.
-
-    Attributes:
-        steps: Where the functions' steps lead.
-        labels: For each node, the hash of the label given so far, or 0. The caller fills it in.
-    """
-
-    def __init__(
-        self, shard: Shard, formulas: Sequence[Query], trees: Geometry | None = None
-    ) -> None:
-        # Unlike the heads themselves, the parents have no cycle.
-        self.steps = Steps(shard, (trees or shard.attributes.geometry).parent)
-        self.labels: Ints = np.zeros(shard.graph.size, np.uint64)
-        self._attributes = shard.attributes
-        self._graph = shard.graph
-        self._formulas = formulas
-        self._checker = Checker(shard)
-        self._known_values: dict[FeatureFunction, Ints] = {}
+    row_count: int
 
     def keys(self, template: Template, words: WordSelection) -> Ints:
         """Each word's key, from those of the template's functions that have one value."""
         key = _template_hash(template)
         for function in template:
             if function.property == "label":
-                labelled = self.steps.target(function.steps)[words]
-                key = combined(key, self.labels.take(labelled))
+                key = combined(key, self._labels_after(function.steps, words))
             elif not function.is_multi_valued():
-                key = combined(key, self._values(function)[words])
+                key = combined(key, self.values(function)[words])
         return key * _HASH_MULTIPLIER
 
     def all_keys(self, template: Template) -> Iterator[tuple[WordSelection, Ints]]:
@@ -81,7 +62,7 @@ class Features:
         No word stands twice in a group. So a multi-valued function gives one group for the words'
         first values, one for their second values, and so on.
         """
-        every_word = slice(self._graph.word_count)
+        every_word = slice(self.row_count)
         keys = self.keys(template, every_word)
         multi_valued = [function for function in template if function.is_multi_valued()]
         if not multi_valued:
@@ -89,7 +70,7 @@ class Features:
             return
         word, values = self._distinct_values(multi_valued[0])
         # If the template has no other function, all words have the same key so far.
-        keys = np.broadcast_to(keys, self._graph.word_count).take(word)
+        keys = np.broadcast_to(keys, self.row_count).take(word)
         keys = combined(keys, values) * _HASH_MULTIPLIER
         rank = ranks_in_runs(word)
         for number in range(_MOST_VALUES):
@@ -98,39 +79,86 @@ class Features:
 
     def _distinct_values(self, function: FeatureFunction) -> tuple[Ints, Ints]:
         """For a multi-valued function: each pair of a word and one of its values, in order."""
-        word, reached = self.steps.all_targets(function.steps[0])
+        word, reached = self._all_targets(function.steps[0])
         after_first_step = function._replace(steps=function.steps[1:])
-        distinct, codes = np.unique(self._values(after_first_step), return_inverse=True)
+        distinct, codes = np.unique(self._in_trees(after_first_step), return_inverse=True)
         pairs = np.sort(word * len(distinct) + codes.take(reached))
         word, codes = np.divmod(pairs[run_starts(pairs)], len(distinct))
         return word, distinct.take(codes)
 
-    def _values(self, function: FeatureFunction) -> Ints:
-        """The value at each node of a function that has one."""
+    @abstractmethod
+    def values(self, function: FeatureFunction) -> Ints:
+        """The value in each row of a function that has one."""
+
+    @abstractmethod
+    def _labels_after(self, steps: tuple[str, ...], rows: WordSelection) -> Ints:
+        """The hash of the label of the word that the steps lead to."""
+
+    @abstractmethod
+    def _all_targets(self, step: str) -> tuple[Ints, Ints]:
+        """For a step to several words: each pair of a row and a word that it reaches."""
+
+    @abstractmethod
+    def _in_trees(self, function: FeatureFunction) -> Ints:
+        """The value at each node, in the trees as they are."""
+
+
+class Features(Keyed):
+    """The features of a shard's words.
+
+    Args:
+        shard: The words.
+        formulas: Those whose truth is a feature.
+
+    Attributes:
+        steps: Where the functions' steps lead.
+        labels: For each node, the hash of the label given so far, or 0. The caller fills it in.
+    """
+
+    def __init__(self, shard: Shard, formulas: Sequence[Query]) -> None:
+        # Unlike the heads themselves, the parents have no cycle.
+        self.steps = Steps(shard, shard.attributes.geometry.parent)
+        self.labels: Ints = np.zeros(shard.graph.size, np.uint64)
+        self.row_count = shard.graph.word_count
+        self._attributes = shard.attributes
+        self._graph = shard.graph
+        self._formulas = formulas
+        self._checker = Checker(shard)
+        self._known_values: dict[FeatureFunction, Ints] = {}
+
+    def take_labels_of(self, shard: Shard) -> None:
+        """Fills in `labels` from the relations of the same words."""
+        relations = shard.attributes.text("deprel")
+        self.labels = text_hashes(relations.vocabulary.values).take(relations.codes)
+        self.labels[relations.codes == 0] = 0
+
+    def _labels_after(self, steps: tuple[str, ...], rows: WordSelection) -> Ints:
+        return self.labels.take(self.steps.target(steps)[rows])
+
+    def _all_targets(self, step: str) -> tuple[Ints, Ints]:
+        words = self._graph.rows[: self.row_count]
+        return self.steps.all_targets(step, words, self.steps.target((HEAD,)).take(words))
+
+    def _in_trees(self, function: FeatureFunction) -> Ints:
+        return self.values(function)
+
+    def values(self, function: FeatureFunction) -> Ints:
         if function not in self._known_values:
             self._known_values[function] = self._evaluate(function)
         return self._known_values[function]
 
     def _evaluate(self, function: FeatureFunction) -> Ints:
-        if function.property in ("attdir", "distance"):
+        if function.property in POSITIONS:
             other = self.steps.target(function.steps or (HEAD,))
-            return self._relative_position(function.property, other)
+            return relative_position(
+                function.property, self._graph.rows, other, self._graph.nowhere
+            )
         if function.steps:
-            own_values = self._values(function._replace(steps=()))
+            own_values = self.values(function._replace(steps=()))
             return own_values.take(self.steps.target(function.steps))
         values = self._own_property(function)
         values[self._graph.nowhere] = 0
         return values
-
-    def _relative_position(self, name: str, other: Ints) -> Ints:
-        """On which side of each node the other lies (`attdir`), or how far away (`distance`)."""
-        offset = other - self._graph.rows
-        position: Ints
-        if name == "attdir":
-            position = offset > 0
-        else:
-            position = np.searchsorted(DISTANCE_BUCKETS, np.abs(offset), "right")
-        return number_hashes(np.where(other == self._graph.nowhere, -1, position))
 
     def _own_property(self, function: FeatureFunction) -> Ints:
         """The values of a function with no steps."""
@@ -148,18 +176,28 @@ class Features:
         if name == "outline":
             outline = self._column_hashes("upos")
             for step in (MARKER, FIRST_CHILD):
-                outline = combined(outline, self._values(FeatureFunction((step,), "upos")))
+                outline = combined(outline, self.values(FeatureFunction((step,), "upos")))
             return mixed(outline)
         if name == "childno":
             return number_hashes(np.minimum(self.steps.child_counts, _MOST_CHILDREN))
         if name == "formula":
             return number_hashes(self._checker.truth(self._formulas[function.formula].core))
-        sibling = {"isfirstchild": LEFT_SIBLING, "islastchild": RIGHT_SIBLING}[name]
-        return number_hashes(self.steps.target((sibling,)) == self._graph.nowhere)
+        return number_hashes(self.steps.target((LACKED_SIBLING[name],)) == self._graph.nowhere)
 
     def _column_hashes(self, key: str) -> Ints:
         codes, vocabulary = self._attributes.text(key)
         return text_hashes(vocabulary.values).take(codes)
+
+
+def relative_position(name: str, words: Ints, others: Ints, nowhere: int) -> Ints:
+    """On which side of each word the other lies (`attdir`), or how far away (`distance`)."""
+    offset = others - words
+    position: Ints
+    if name == "attdir":
+        position = offset > 0
+    else:
+        position = np.searchsorted(DISTANCE_BUCKETS, np.abs(offset), "right")
+    return number_hashes(np.where(others == nowhere, -1, position))
 
 
 def _template_hash(template: Template) -> Ints:

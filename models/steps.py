@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arcwise.models.integer_keys import pair_keys
 from arcwise.models.templates import (
     BETWEEN,
     CHILDREN,
@@ -23,6 +24,7 @@ from arcwise.treebank.arrays import (
     stable_order,
     where,
 )
+from arcwise.treebank.lazy import lazy
 from arcwise.treebank.shard import Shard
 
 _MARKER_TAGS = frozenset(("ADP", "SCONJ", "PART"))
@@ -64,10 +66,11 @@ class Steps:
                 self._targets[steps] = self.target(steps[-1:]).take(before_last)
         return self._targets[steps]
 
-    def all_targets(self, step: str) -> tuple[Ints, Ints]:
-        """For a step to several words: each pair of a word and one that it reaches."""
-        words = self._graph.rows[: self._graph.word_count]
-        heads = self._head.take(words)
+    def all_targets(self, step: str, words: Ints, heads: Ints) -> tuple[Ints, Ints]:
+        """For a step to several words: the place of each word with each word that it reaches.
+
+        The words are taken to have these heads.
+        """
         if step == BETWEEN:
             sizes = np.where(heads == self._graph.nowhere, 0, np.abs(heads - words) - 1)
             return spread(np.minimum(words, heads) + 1, np.minimum(sizes, _MOST_WORDS))
@@ -76,8 +79,31 @@ class Steps:
         word, places = spread(self._children_start[parents], sizes)
         reached = self._children.take(places)
         # A word is not its own sibling.
-        is_other = reached != word
+        is_other = reached != words.take(word)
         return word[is_other], reached[is_other]
+
+    def step_with_heads(self, step: str, words: Ints, heads: Ints) -> Ints:
+        """Where the step would lead from each of these words, if it alone had this head."""
+        if step == HEAD:
+            return heads
+        if step == GRANDPARENT:
+            return self._head.take(heads)
+        if step not in (LEFT_SIBLING, RIGHT_SIBLING):
+            return self.target((step,)).take(words)
+        children, keys = self._sorted_children
+        wanted = pair_keys(heads, words)
+        if step == LEFT_SIBLING:
+            sibling = children.take(np.searchsorted(keys, wanted) - 1)
+        else:
+            sibling = children.take(np.searchsorted(keys, wanted, "right"))
+        return np.where(self._head.take(sibling) == heads, sibling, self._graph.nowhere)
+
+    @lazy
+    def _sorted_children(self) -> tuple[Ints, Ints]:
+        """The children, and the key of each one's head and itself."""
+        # A place before the first child or after the last finds the `nowhere` at the end.
+        children = np.append(self._children, self._graph.nowhere)
+        return children, pair_keys(self._head.take(children), children)
 
     def topological_generations(self) -> list[Ints]:
         """The words in groups, such that a word's head and left sibling are in earlier groups."""

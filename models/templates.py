@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arcwise.logic.language import syntax as s
+from arcwise.logic.language.dependence import reads_enhanced_graph, reads_relations
 from arcwise.query.hits import Query, word_lists
 from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.reading.text_files import read_text
@@ -116,14 +116,15 @@ def reads_labels(template: Template) -> bool:
 
 def parse_templates(lines: Sequence[str], formula_count: int) -> list[Template]:
     """The lines' templates. A line that names `formula` gives one for each formula."""
-    templates = []
-    for line in lines:
-        template = _parse_template(line)
-        if any(function.property == "formula" for function in template):
-            templates += [_with_formula(template, number) for number in range(formula_count)]
-        else:
-            templates.append(template)
-    return templates
+    templates = map(_parse_template, lines)
+    return [each for template in templates for each in for_each_formula(template, formula_count)]
+
+
+def for_each_formula(template: Template, formula_count: int) -> list[Template]:
+    """The template once for each formula; or just once, if it names none."""
+    if any(function.property == "formula" for function in template):
+        return [_with_formula(template, number) for number in range(formula_count)]
+    return [template]
 
 
 def _with_formula(template: Template, number: int) -> Template:
@@ -155,18 +156,18 @@ def read_templates(path: str) -> list[str]:
 
 
 def feature_query(formula: str) -> Query:
-    """The formula as a query, if a model may use it as a feature."""
-    query = Query(formula)
-    if word_lists(query.written):
-        raise ArcwiseError(f"{formula}: a model cannot depend on a file; write in {{a, b}}")
-    if any(_reads_relation(node) for node in query.core.walk()):
+    """The formula as a query, if a labeller may use it as a feature."""
+    query = storable_query(formula)
+    if reads_relations(query.core) or reads_enhanced_graph(query.core):
         raise ArcwiseError(
             f"{formula}: a feature cannot read relations, which in training are the answers"
         )
     return query
 
 
-def _reads_relation(node: s.Node) -> bool:
-    if isinstance(node, s.Attribute):
-        return node.key in ("deprel", "deps")
-    return isinstance(node, s.Arc)
+def storable_query(formula: str) -> Query:
+    """The formula as a query, if its text is all that a model needs to keep."""
+    query = Query(formula)
+    if word_lists(query.written):
+        raise ArcwiseError(f"{formula}: a model cannot depend on a file; write in {{a, b}}")
+    return query

@@ -11,17 +11,13 @@ from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
 from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
+from arcwise.treebank.worlds import with_trees
 
 # The projective decoder's time is cubic in a sentence's length.
 PROJECTIVE_WORDS = 1000
 
 # It gives the scores in a sentence, from its first row and the row after its last.
 ScoresOfSentence = Callable[[int, int], ArcScores]
-
-
-def with_heads(shard: Shard, head: Ints) -> Geometry:
-    """The shape that the sentences would have if each word had this head: a row or ROOT_HEAD."""
-    return Geometry(Graph(shard.structure._replace(head=head)))
 
 
 def best_trees(shard: Shard, best: Ints, arc_scores: ScoresOfSentence, *, projective: bool) -> Ints:
@@ -33,7 +29,7 @@ def best_trees(shard: Shard, best: Ints, arc_scores: ScoresOfSentence, *, projec
         arc_scores: Gives the scores for that search.
         projective: Whether to allow no crossing arcs.
     """
-    sentences = _sentences_without_tree(with_heads(shard, best), projective)
+    sentences = sentences_without_tree(with_trees(shard, best).attributes.geometry, projective)
     too_long = sentences[shard.graph.sentence_lengths.take(sentences) > PROJECTIVE_WORDS]
     if projective and len(too_long):
         (origin,) = shard.origins.of(too_long[:1])
@@ -59,7 +55,7 @@ def searched(
     return head
 
 
-def _sentences_without_tree(geometry: Geometry, projective: bool) -> Ints:
+def sentences_without_tree(geometry: Geometry, projective: bool = False) -> Ints:
     """Those without exactly one root over all their words, or with crossings that are barred."""
     graph = geometry.graph
     is_faulty_word = np.isnan(geometry.depth)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arcwise.treebank.arrays import Ints, offsets, where
+from arcwise.treebank.arrays import Ints, offsets, stable_order, where
 
 _KEY_BITS = 64
 _GREATEST_KEY = np.uint64(np.iinfo(np.uint64).max)
@@ -54,3 +54,16 @@ class WeightTable:
             chunk = slice(start, start + _CHUNK_WORDS)
             self.weights_of(rows[:, chunk]).sum(axis=0, dtype=np.int32, out=scores[chunk])
         return scores
+
+    def add_scores(self, scores: Ints, words: Ints, rows: Ints) -> None:
+        """Adds the weights of each row to the scores of its word. A word may have any number."""
+        rows = rows.take(stable_order(words))
+        counts = np.bincount(words, minlength=len(scores))
+        starts = offsets(counts)
+        # Words with as many rows make one table, which is summed at once.
+        by_count = np.split(stable_order(counts), offsets(np.bincount(counts))[1:-1])
+        for count, group in enumerate(by_count):
+            if count and len(group):
+                scores[group] += self.scores(
+                    rows.take(starts.take(group) + np.arange(count)[:, None])
+                )

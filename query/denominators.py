@@ -17,7 +17,7 @@ def sentence_keys(keys: Sequence[Key]) -> dict[int, s.Node]:
     return {
         place: _without_names(key.value)
         for place, key in enumerate(keys)
-        if _describes_sentence(key.value)
+        if describes_sentence(key.value)
     }
 
 
@@ -30,7 +30,7 @@ def tally_words(checker: Checker, values: Sequence[s.Node]) -> Counter[Group]:
     return tally([checker.texts(simplify(value), words) for value in values])
 
 
-def _describes_sentence(node: s.Node) -> bool:
+def describes_sentence(node: s.Node) -> bool:
     """Whether the value is the same at all the words of a sentence."""
     match node:
         case s.Attribute(key, _, hops):
@@ -39,7 +39,7 @@ def _describes_sentence(node: s.Node) -> bool:
             return not node.free
         case s.Path() | s.Flag() | s.Name() | s.At() | s.ArcLabel() | s.NamedArc():
             return False
-    return all(map(_describes_sentence, node.children))
+    return all(map(describes_sentence, node.children))
 
 
 def _without_names(node: s.Node) -> s.Node:

@@ -1,15 +1,15 @@
 """The numbers of a frequency table: its counts in order, their shares and rates, and intervals."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import EllipsisType
 from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.query.inference import count_interval, share_interval
-from arcwise.query.tally import Group
-from arcwise.treebank.arrays import Floats
+from arcwise.query.inference import count_interval, middle_range, share_interval
+from arcwise.query.tally import Group, add_by_world
+from arcwise.treebank.arrays import Floats, Ints
 from arcwise.treebank.column import ABSENT
 
 # A rate is for so many words.
@@ -36,6 +36,30 @@ class Words(NamedTuple):
 
     places: Sequence[int]
     counts: Mapping[Group, int]
+
+
+class WorldCounts(NamedTuple):
+    """How many worlds a parser has drawn, or 0, and the count of each group in each of them."""
+
+    size: int
+    counts: Mapping[Group, Ints]
+
+    def of(self, cells: Sequence[Cell]) -> Floats:
+        """A row for each cell, and a column for each world."""
+        sums: dict[Cell, Ints] = {}
+        for shape in {tuple(value is ALL for value in cell) for cell in cells}:
+            add_by_world(
+                sums, ((_widened(group, shape), each) for group, each in self.counts.items())
+            )
+        nothing = np.zeros(self.size)
+        return np.array([sums.get(cell, nothing) for cell in cells], float).reshape(-1, self.size)
+
+
+NO_WORLDS = WorldCounts(0, {})
+
+
+def _widened(group: Group, is_all: Sequence[bool]) -> Cell:
+    return tuple(ALL if wide else value for value, wide in zip(group, is_all, strict=True))
 
 
 class _Sums:
@@ -71,6 +95,7 @@ class Figures:
         options: What is shown.
         words: For rates, what they are measured against.
         formulas: The formulas, if there are several.
+        worlds: If there are any, `counts` and `words` are of them all, and the figures are means.
 
     Attributes:
         groups: The counts, in the table's order.
@@ -84,28 +109,58 @@ class Figures:
         options: TableOptions,
         words: Words,
         formulas: Sequence[str] = (),
+        worlds: WorldCounts = NO_WORLDS,
     ) -> None:
         self.labels = list(labels)
         self.options = options
         self.formulas = formulas
         self.corpus_words = words
         self.everything: Cell = (ALL,) * len(labels)
+        self.world_count = worlds.size
+        self._worlds = worlds
+        self._all_counts = counts
         self._words = _Sums(words.counts)
         self._counts = _Sums(counts)
         self._add_zeros(counts, words)
-        self.groups = {group: counts[group] for group in self._in_order(counts)}
+        self.groups = {group: self._mean(counts[group]) for group in self._in_order(counts)}
 
     @property
     def is_side_by_side(self) -> bool:
         """Whether there is a column for each formula, and not just a line."""
         return bool(self.formulas) and len(self.labels) > 1
 
-    def count(self, cell: Cell) -> int:
-        return self._counts[cell]
+    def count(self, cell: Cell) -> float:
+        return self._mean(self._counts[cell])
 
-    def words(self, cell: Cell) -> int:
+    def words(self, cell: Cell) -> float:
         """The number of words in the sentences that the cell describes."""
-        return self._words[tuple(cell[place] for place in self.corpus_words.places)]
+        return self._mean(self._words[tuple(cell[place] for place in self.corpus_words.places)])
+
+    def _mean(self, total: int) -> float:
+        return total / self.world_count if self.world_count else total
+
+    def spelt(self, count: float) -> str:
+        """A count as people read it."""
+        return f"{count:,.1f}" if self.world_count else f"{count:,.0f}"
+
+    def merged(self, merge: Callable[[Group], Group], options: TableOptions) -> "Figures":
+        """The table in which the function has changed the last value of each group."""
+        counts = Counter[Group]()
+        for group, count in self._all_counts.items():
+            counts[merge(group)] += count
+        words = self.corpus_words
+        if len(self.labels) - 1 in words.places:
+            word_counts = Counter[Group]()
+            for text, count in words.counts.items():
+                word_counts[merge(text)] += count
+            words = words._replace(counts=word_counts)
+        by_world: dict[Group, Ints] = {}
+        add_by_world(
+            by_world, ((merge(group), each) for group, each in self._worlds.counts.items())
+        )
+        return Figures(
+            self.labels, counts, options, words, worlds=self._worlds._replace(counts=by_world)
+        )
 
     def rows(self) -> list[Group]:
         """The values of all keys but the last, in the table's order."""
@@ -122,9 +177,17 @@ class Figures:
     def measured(self, cells: Sequence[Cell]) -> dict[str, Floats]:
         """Each figure that the table has, by its name, for each cell. A share of nothing is NaN."""
         counts = np.array([self.count(cell) for cell in cells], float)
-        totals = _as_divisors(self._totals(cells))
-        figures = {"count": counts, "share": counts / totals}
-        if self.options.intervals:
+        wholes = [self._whole_of(cell) for cell in cells]
+        totals = _as_divisors([self.count(whole) for whole in wholes])
+        figures = {"count": counts}
+        if self.world_count:
+            in_worlds = self._worlds.of(cells)
+            figures["count_low"], figures["count_high"] = middle_range(in_worlds)
+        figures["share"] = counts / totals
+        if self.options.intervals and self.world_count:
+            shares = in_worlds / np.maximum(self._worlds.of(wholes), 1)
+            figures["share_low"], figures["share_high"] = middle_range(shares)
+        elif self.options.intervals:
             figures["share_low"], figures["share_high"] = share_interval(counts, totals)
         if self.options.rates:
             words = [self.words(cell) for cell in cells]
@@ -132,19 +195,18 @@ class Figures:
             figures["words"] = np.array(words, float)
             figures["rate"] = counts / thousands
             if self.options.intervals:
-                low, high = count_interval(counts)
+                low, high = middle_range(in_worlds) if self.world_count else count_interval(counts)
                 figures["rate_low"] = low / thousands
                 figures["rate_high"] = high / thousands
         return figures
 
-    def _totals(self, cells: Sequence[Cell]) -> list[int]:
-        """What each cell's share is a share of."""
-        total = self.count(self.everything)
+    def _whole_of(self, cell: Cell) -> Cell:
+        """What the cell's share is a share of."""
         if self.options.row_shares:
-            return [total if cell[-1] is ALL else self.count((*cell[:-1], ALL)) for cell in cells]
+            return self.everything if cell[-1] is ALL else (*cell[:-1], ALL)
         if self.is_side_by_side:
-            return [self.count((*self.everything[:-1], cell[-1])) for cell in cells]
-        return [total] * len(cells)
+            return (*self.everything[:-1], cell[-1])
+        return self.everything
 
     def _add_zeros(self, counts: Counter[Group], words: Words) -> None:
         """That a text or a formula has no match is a result too, so it gets a place."""
@@ -184,7 +246,7 @@ def _texts(group: Group) -> list[str]:
     return [value or "" for value in group]
 
 
-def _as_divisors(numbers: Sequence[int]) -> Floats:
+def _as_divisors(numbers: Sequence[float]) -> Floats:
     divisors = np.array(numbers, float)
     divisors[divisors == 0] = np.nan
     return divisors

@@ -11,11 +11,12 @@ from arcwise.logic.language.builder import Key
 from arcwise.logic.language.printer import printed
 from arcwise.query.choices import as_formula, counted_names, each_choice, in_words, what_is_counted
 from arcwise.query.denominators import sentence_keys, tally_words
-from arcwise.query.figures import FORMULA_KEY, RATE_WORDS, Figures, TableOptions, Words
+from arcwise.query.figures import FORMULA_KEY, RATE_WORDS, Figures, TableOptions, Words, WorldCounts
 from arcwise.query.frequency_tables import first_few, frame_of, table_of
 from arcwise.query.hits import Hits, Query
 from arcwise.query.rows import row_query, values_of
-from arcwise.query.tally import Group, summed, tally
+from arcwise.query.tally import Group, add_by_world, summed, tally, tally_by_world
+from arcwise.treebank.arrays import Ints
 from arcwise.treebank.errors import ArcwiseError
 
 if TYPE_CHECKING:
@@ -52,17 +53,25 @@ class Counted(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """What a table takes from a shard, or from them all."""
+    """What a table takes from a shard, or from them all.
+
+    Among a parser's worlds, the matches and the words are those of all the worlds together.
+
+    Attributes:
+        by_world: The matches in each world.
+    """
 
     matches: Counter[Group]
     words: Counter[Group]
+    by_world: dict[Group, Ints]
 
     @classmethod
     def summed(cls, parts: Iterable["Tallies"]) -> "Tallies":
-        total = cls(Counter(), Counter())
+        total = cls(Counter(), Counter(), {})
         for part in parts:
             total.matches.update(part.matches)
             total.words.update(part.words)
+            add_by_world(total.by_world, part.by_world.items())
         return total
 
 
@@ -70,27 +79,39 @@ def tally_table(hits: Hits, formulas: Sequence[Counted], with_words: bool) -> Ta
     """The hits are those of the first formula. One pass serves all, as a pipe allows no more."""
     checker = Checker(hits.shard)
     first, *others = formulas
-    matches = tally_hits(hits, first.keys, checker)
-    if others or not first.keys:
-        matches = _of_formula(matches, first)
-    for other in others:
-        found = other.query.run(hits.shard, checker)
-        matches.update(_of_formula(tally_hits(found, other.keys, checker), other))
-    if not with_words:
-        return Tallies(matches, Counter())
-    return Tallies(matches, tally_words(checker, list(sentence_keys(first.keys).values())))
+    parts = []
+    for formula in formulas:
+        found = hits if formula is first else formula.query.run(hits.shard, checker)
+        title = (formula.title,) if others or not first.keys else ()
+        parts.append(_tallies_of(found, formula.keys, title, checker))
+    tallies = Tallies.summed(parts) if others else parts[0]
+    if with_words:
+        tallies.words.update(tally_words(checker, list(sentence_keys(first.keys).values())))
+    return tallies
 
 
-def _of_formula(counts: Counter[Group], formula: Counted) -> Counter[Group]:
-    title = formula.title
-    return Counter({(*group, title): count for group, count in counts.items()})
+def _tallies_of(hits: Hits, keys: Sequence[Key], title: Group, checker: Checker) -> Tallies:
+    """The title is put after the values of each group."""
+    world_count = hits.shard.world_count
+    if not world_count:
+        matches = tally_hits(hits, keys, checker)
+        if title:
+            matches = Counter({group + title: count for group, count in matches.items()})
+        return Tallies(matches, Counter(), {})
+    by_world: dict[Group, Ints] = {}
+    for part in each_choice(hits, counted_names(hits.query, keys), checker) if len(hits) else ():
+        world = part.nodes * world_count // hits.shard.graph.word_count
+        counts = tally_by_world([part.column(key, checker) for key in keys], world, world_count)
+        add_by_world(by_world, ((group + title, each) for group, each in counts.items()))
+    matches = Counter({group: int(each.sum()) for group, each in by_world.items()})
+    return Tallies(matches, Counter(), by_world)
 
 
-class Frequencies(Mapping[str | Group | None, int]):
+class Frequencies(Mapping[str | Group | None, float]):
     """Counts, commonest first: by value for one key, and by tuple of values for several.
 
     Values are text, and None where absent. With several formulas side by side, each formula's text
-    is a value of a last key, `formula`.
+    is a value of a last key, `formula`. A count is an `int`, unless it is an expected one.
 
     Attributes:
         labels: The keys, as they were written.
@@ -110,8 +131,9 @@ class Frequencies(Mapping[str | Group | None, int]):
         tallies: Tallies,
         options: TableOptions,
         sample: int | None = None,
+        world_count: int = 0,
     ) -> None:
-        counts, words = tallies
+        counts, words, by_world = tallies
         keys = formulas[0].keys
         self.labels = [key.label for key in keys]
         self._titles = [formula.title for formula in formulas]
@@ -120,10 +142,11 @@ class Frequencies(Mapping[str | Group | None, int]):
         if columns:
             self.labels.append(FORMULA_KEY)
         by_text = Words(list(sentence_keys(keys)), words)
-        self._figures = Figures(self.labels, counts, options, by_text, columns)
+        worlds = WorldCounts(world_count, by_world)
+        self._figures = Figures(self.labels, counts, options, by_text, columns, worlds)
         self._groups = self._figures.groups
         self._formulas = [Counted(as_formula(query), keys) for query, keys in formulas]
-        self.total = counts.total()
+        self.total = self._figures.count(self._figures.everything)
         self.counted = _what_each_counts(formulas)
         self.caption = "; ".join(self._remarks(sample))
 
@@ -138,10 +161,12 @@ class Frequencies(Mapping[str | Group | None, int]):
             texts = [self.labels[place] for place in self._figures.corpus_words.places]
             where = f"each {in_words(texts)}" if texts else "the corpus"
             yield f"rates are per {RATE_WORDS:,} words of {where}"
-        if options.intervals:
+        if world_count := self._figures.world_count:
+            yield f"expected over {world_count:,} parses, of which 95% lie in each interval"
+        elif options.intervals:
             yield "95% score intervals"
 
-    def __getitem__(self, value: str | Group | None) -> int:
+    def __getitem__(self, value: str | Group | None) -> float:
         return self._groups[value if isinstance(value, tuple) else (value,)]
 
     def __iter__(self) -> Iterator[str | Group | None]:
@@ -157,6 +182,19 @@ class Frequencies(Mapping[str | Group | None, int]):
 
     def _repr_html_(self) -> str:
         return self.to_html(limit=ROWS_IN_NOTEBOOK, whole=False)
+
+    def total_line(self) -> str:
+        """The number of matches, and its interval if it is an expected one.
+
+        >>> arcwise.load("examples").query("lemma=be").by("form").total_line()
+        '3'
+        """
+        measured = self._figures.measured([self._figures.everything])
+        total = self._figures.spelt(self.total)
+        if "count_low" not in measured:
+            return total
+        (low,), (high,) = measured["count_low"], measured["count_high"]
+        return f"{total} (95% interval {low:,.0f}–{high:,.0f})"
 
     def formula(self, row: str | Group | None) -> str:
         """The formula that holds at just the matches of a row. `Matches.pick` gives the matches.
@@ -179,6 +217,7 @@ class Frequencies(Mapping[str | Group | None, int]):
         """A Polars frame with a column for each key, and then `count` and `share`.
 
         Rates add `words` and `rate`, and intervals add columns that end in `_low` and `_high`.
+        An expected count always has those.
 
         >>> arcwise.load("examples").query("*").by("upos").to_frame().columns
         ['upos', 'count', 'share']
@@ -217,15 +256,16 @@ class Frequencies(Mapping[str | Group | None, int]):
 
         figures = self._figures
         most = ROWS_ON_PAGE if limit is None else limit
-        summary = f"{counted(self.total, 'match')}; {self.caption}"
-        if figures.formulas or any(figures.options):
+        noun = "match" if self.total == 1 else "matches"
+        summary = f"{figures.spelt(self.total)} {noun}; {self.caption}"
+        if figures.formulas or any(figures.options) or figures.world_count:
             fits = len(figures.formulas) <= MOST_SERIES
             svg = self.to_svg(limit=min(most, CHART_ROWS)) if fits else ""
             tables = [table_of(figures, most)]
             return html_page(title, summary, tables=tables, whole=whole, chart_svg=svg)
         commonest = first_few(self._groups, len(self), most)
-        bars = [(label_of(group), self._groups[group]) for group in commonest]
-        chart = Chart(", ".join(self.labels), bars, self.total)
+        bars = [(label_of(group), int(self._groups[group])) for group in commonest]
+        chart = Chart(", ".join(self.labels), bars, int(self.total))
         tables = [table_of(figures, most)] if len(self.labels) == 2 else []
         if len(self) > most:
             summary += f"; the commonest {most:,} of {len(self):,} values"

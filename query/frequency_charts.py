@@ -1,6 +1,5 @@
 """A frequency table as a chart: bars for one key, and shares by row for two."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,7 +25,10 @@ def chart_of(figures: Figures, title: str, caption: str, limit: int | None) -> B
         return _chart_by_row(figures, title, caption, limit)
     groups = first_few(figures.groups, len(figures.groups), limit)
     rows = [
-        BarRow(label_of(group), [bar._replace(text=f"{bar.text} ({figures.count(group):,})")])
+        BarRow(
+            label_of(group),
+            [bar._replace(text=f"{bar.text} ({figures.spelt(figures.count(group))})")],
+        )
         for group, bar in zip(groups, _bars(figures, groups), strict=True)
     ]
     caption = with_rows_left_out(caption, len(rows), len(figures.groups))
@@ -45,7 +47,7 @@ def _chart_by_row(figures: Figures, title: str, caption: str, limit: int) -> Bar
     for row in first_few(all_rows, len(all_rows), limit):
         label = label_of(row)
         if figures.options.row_shares and not options.rates:
-            label += f" ({figures.count((*row, ALL)):,})"
+            label += f" ({figures.spelt(figures.count((*row, ALL)))})"
         rows.append(BarRow(label, _bars(figures, [(*row, value) for value in values])))
     by_row = figures.options.row_shares
     chart = BarChart(
@@ -70,17 +72,7 @@ def _with_few_columns(
     def merged(group: Group) -> Group:
         return group if group[-1] in values else (*group[:-1], OTHERS)
 
-    counts = Counter[Group]()
-    for group, count in figures.groups.items():
-        counts[merged(group)] += count
-    words = figures.corpus_words
-    if len(figures.labels) - 1 in words.places:
-        word_counts = Counter[Group]()
-        for text, count in words.counts.items():
-            word_counts[merged(text)] += count
-        words = words._replace(counts=word_counts)
-    options = figures.options._replace(row_shares=True)
-    return Figures(figures.labels, counts, options, words), values
+    return figures.merged(merged, figures.options._replace(row_shares=True)), values
 
 
 def _bars(figures: Figures, cells: Sequence[Cell]) -> list[Bar]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 OTHERS = "(others)"
 _MOST_COLUMNS = 60
 _DECIMALS = 6
-_WHOLE_NUMBERS = ("count", "words")
+_WHOLE_NUMBERS = ("count", "count_low", "count_high", "words")
 _HEADINGS = {"rate": f"per {RATE_WORDS:,}"}
 _FORMATS = {"count": ",.0f", "words": ",.0f", "share": ".1%", "rate": ",.2f"}
 
@@ -28,7 +28,9 @@ _Column = list[str]
 def table_of(figures: Figures, limit: int | None = None) -> Table:
     """The first rows, and then the totals."""
     # An interval in each cell would make a cross-table of two keys too wide to read.
-    has_two_keys = len(figures.labels) == 2 and not figures.options.intervals
+    has_two_keys = len(figures.labels) == 2 and not (
+        figures.options.intervals or figures.world_count
+    )
     if has_two_keys or figures.is_side_by_side:
         return _cross_table(figures, limit)
     return _list(figures, limit)
@@ -63,7 +65,7 @@ def _cross_table(figures: Figures, limit: int | None) -> Table:
         columns += [[shown(value), *counts[1:]], *others]
     if len(values) > _MOST_COLUMNS:
         rest = (_count_of_others(figures, row, values[:_MOST_COLUMNS]) for row in with_total)
-        columns.append([OTHERS, *(f"{count:,}" for count in rest)])
+        columns.append([OTHERS, *map(figures.spelt, rest)])
 
     totals = [(*row, ALL) for row in with_total]
     # Formulas may overlap, so their sum is shown only where the shares are of it.
@@ -76,7 +78,7 @@ def _cross_table(figures: Figures, limit: int | None) -> Table:
     return _table(columns, len(labels), len(all_rows) - len(rows))
 
 
-def _count_of_others(figures: Figures, row: Cell, values: Iterable[str | None]) -> int:
+def _count_of_others(figures: Figures, row: Cell, values: Iterable[str | None]) -> float:
     """How many of a row's matches are in none of these columns."""
     return figures.count((*row, ALL)) - sum(figures.count((*row, value)) for value in values)
 
@@ -98,7 +100,9 @@ def _figure_columns(figures: Figures, cells: Sequence[Cell], names: Iterable[str
     measured = figures.measured(cells)
     columns = []
     for name in names:
-        columns.append([_HEADINGS.get(name, name), *_spelt(measured[name], name)])
+        numbers = measured[name]
+        texts = map(figures.spelt, numbers.tolist()) if name == "count" else _spelt(numbers, name)
+        columns.append([_HEADINGS.get(name, name), *texts])
         if f"{name}_low" in measured:
             columns.append(["95% interval", *_intervals(measured, name, cells)])
     return columns
@@ -146,9 +150,11 @@ def frame_of(figures: Figures) -> "pl.DataFrame":
 def _series(measured: Mapping[str, Floats]) -> "list[pl.Series]":
     import polars as pl
 
+    is_expected = "count_low" in measured
+    whole = [name for name in _WHOLE_NUMBERS if not (is_expected and name == "count")]
     columns = (pl.Series(name, numbers, nan_to_null=True) for name, numbers in measured.items())
     return [
-        column.cast(pl.Int64) if column.name in _WHOLE_NUMBERS else column.round(_DECIMALS)
+        column.round().cast(pl.Int64) if column.name in whole else column.round(_DECIMALS)
         for column in columns
     ]
 

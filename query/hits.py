@@ -16,7 +16,7 @@ from arcwise.logic.language.key_lists import split_keys
 from arcwise.logic.language.simplify import conjuncts, has_one_way, simplify
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import Ints, Mask, run_starts, where
-from arcwise.treebank.column import Column
+from arcwise.treebank.column import Column, stacked
 from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.lazy import lazy
@@ -45,6 +45,7 @@ class Query:
         names: The names that it gives to words, in order.
         text: What the user typed, if anything.
         typed: The part of the formula that has just been typed, and so may hold a slip.
+        can_be_explained: Whether asking a shard for the formula's parts shows why it has no match.
         grew_key: If the matches came from a request, it reads a key that is Grew's and not ours.
     """
 
@@ -69,6 +70,7 @@ class Query:
         self.defined = defined
         self.empty_nodes = empty_nodes
         self.every_way = every_way
+        self.can_be_explained = True
         self.grew_key: Callable[[str], Key | None] | None = None
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
@@ -80,6 +82,10 @@ class Query:
             key = self.grew_key(written)
             keys += [key] if key else self._our_keys(written)
         return keys
+
+    def showing(self, keys: Sequence[Key]) -> "Query":
+        """The query to run, if these keys will be asked of its matches."""
+        return self
 
     def _our_keys(self, text: str) -> list[Key]:
         return parse_keys(text, self.written.binds, self.columns, self.defined)
@@ -132,6 +138,9 @@ class Hits:
         nodes: Each match's node.
         chosen: If each match is one way, and not a word with all its ways, then what each name
             stands for in it. A node may then come several times.
+
+    Attributes:
+        known: The values of keys that the query has worked out itself.
     """
 
     def __init__(
@@ -140,6 +149,7 @@ class Hits:
         self.query = query
         self.shard = shard
         self.nodes = nodes
+        self.known: dict[s.Node, Column] = {}
         self.are_ways = chosen is not None
         if chosen is not None:
             self.bindings = chosen
@@ -150,6 +160,9 @@ class Hits:
     def take(self, rows: Ints | Mask | slice) -> "Hits":
         part = Hits(self.query, self.shard, self.nodes[rows])
         part.are_ways = self.are_ways
+        part.known = {
+            value: Column(codes[rows], texts) for value, (codes, texts) in self.known.items()
+        }
         if "bindings" in vars(self):
             part.bindings = {name: nodes[rows] for name, nodes in self.bindings.items()}
         return part
@@ -243,6 +256,8 @@ class Hits:
 
     def column(self, key: Key, checker: Checker | None = None) -> Column:
         """The key's value at each match, as text."""
+        if key.value in self.known:
+            return self.known[key.value]
         points = self.points if key.value.free else Points(self.nodes, {})
         return (checker or Checker(self.shard)).texts(simplify(key.value), points)
 
@@ -276,7 +291,11 @@ def detached(parts: Sequence[Hits]) -> Hits:
                 chosen[name] = new_node.take(column)
         tables.append(Ways(new_node.take(hits.nodes), chosen))
     nodes, chosen = Ways.stacked(tables)
-    return Hits(parts[0].query, shard, nodes, chosen if parts[0].are_ways else None)
+    joined = Hits(parts[0].query, shard, nodes, chosen if parts[0].are_ways else None)
+    joined.known = {
+        value: stacked([hits.known[value] for hits in parts]) for value in parts[0].known
+    }
+    return joined
 
 
 def _nodes_in_excerpts(hits: Hits, excerpts: Shard, first_sentence: int) -> Ints:

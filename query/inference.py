@@ -27,6 +27,13 @@ def count_interval(counts: Floats) -> tuple[Floats, Floats]:
     return np.maximum(centre - reach, 0), centre + reach
 
 
+def middle_range(draws: Floats) -> tuple[Floats, Floats]:
+    """For each row of random draws, two of them between which at least 95% lie."""
+    low = np.quantile(draws, 0.025, axis=1, method="lower")
+    high = np.quantile(draws, 0.975, axis=1, method="higher")
+    return low, high
+
+
 def log_likelihood_term(observed: Floats, expected: Floats) -> Floats:
     """One cell's part of G², 2 O ln(O/E), which is 0 for an empty cell."""
     ratio = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)

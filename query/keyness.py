@@ -39,7 +39,7 @@ class Side(NamedTuple):
 
     @classmethod
     def of(cls, tallies: Iterable[Tallies], among: str, name: str) -> "Side":
-        counts, words = Tallies.summed(tallies)
+        counts, words, _ = Tallies.summed(tallies)
         size = words.total() if among == "words" else counts.total()
         if not size:
             raise ArcwiseError(f"the {name} has no {among}, so there is nothing to compare")

@@ -78,6 +78,10 @@ class Search(Generic[Rendered]):
     only_counts: bool = False
 
     @property
+    def explains(self) -> bool:
+        return self.explains_no_match and self.query.can_be_explained
+
+    @property
     def takes_all(self) -> bool:
         return self.limit is None and self.sampler is None
 
@@ -98,9 +102,10 @@ class _ShardSearch(NamedTuple):
             # A sample is drawn from all the ways.
             limit = None if search.sampler else search.limit
             hits, totals.matches = hits.every_way(checker, limit)
-        if search.explains_no_match and not totals.matches:
+        if search.explains and not totals.matches:
             totals.partial_matches = count_partial_matches(search.query, checker)
-        return _ShardResult(self._value(hits), totals, Absent.of(self.wanted, shard), shard.is_last)
+        absent = Absent.of(self.wanted, hits.shard)
+        return _ShardResult(self._value(hits), totals, absent, shard.is_last)
 
     def _value(self, hits: Hits) -> Any:
         # Which matches a sample or a limit takes depends on the other shards.
@@ -182,7 +187,7 @@ class SearchRun(Generic[Rendered]):
         warnings = query.cautions() + self._absent.diagnostics(where)
         found_nothing = self.is_complete and not self.totals.matches
         is_typed = query.typed is not s.TRUE
-        if warnings or not (found_nothing and is_typed and self._search.explains_no_match):
+        if warnings or not (found_nothing and is_typed and self._search.explains):
             return warnings
         reason = explain_no_match(query, self.totals.partial_matches)
         return [Diagnostic.note("no-match", reason)] if reason else []

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from arcwise.treebank.shard import Shard
 
 PLACES = ("file", "treebank", "doc.id", "par.id")
+# These numbers and flags depend on the heads.
+TREE_NUMBERS = ("head", "distance", "depth", "subtree_size", "gap_degree")
+TREE_FLAGS = ("root", "nonprojective", "ill_nested")
 # These join the members of a set: a feature's values, or the values of a repeated key.
 _SEPARATORS = {"feats": ",", "misc": "|", "sent": "\t"}
 

@@ -260,6 +260,12 @@ class Column(NamedTuple):
         """True at the rows that have the value, alone or in a set."""
         return self.having(self.vocabulary.accepting(frozenset([value])))
 
+    def numbers_among(self, values: Sequence[str]) -> Ints:
+        """The place of each row's value among these, or -1."""
+        places = {value: place for place, value in enumerate(values)}
+        of_codes = [-1, *(places.get(value, -1) for value in self.vocabulary.values[1:])]
+        return np.array(of_codes).take(self.codes)
+
     def texts(self) -> list[str]:
         return list(map(self.vocabulary.values.__getitem__, self.codes.tolist()))
 

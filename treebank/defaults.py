@@ -26,8 +26,11 @@ EPOCHS = 8
 TRUST = 0.25
 
 # Parsing
-PARSING_METHODS = ("stacked", "mst")
+PARSING_METHODS = ("stacked", "mst", "arc-eager", "swap", "link2", "bayes")
 PARSING_EPOCHS = 4
+PARSING_FOLDS = 10
+# So many of a parser's trees are drawn for each sentence.
+WORLDS = 100
 # What is added to the probability of an arc that the input has already.
 PARSING_TRUST = 0.45
 

@@ -116,6 +116,17 @@ class Geometry:
         steps[by_parent] = size_before[:-1] - size_before.take(first_sibling) + 1
         return steps
 
+    @lazy
+    def projective_order(self) -> Ints:
+        """Each node's number in an order in which heads keep their sides, and no arcs cross."""
+        number, _, stop = self._preorder
+        is_before_head = (self.graph.rows < self.parent) & (self.parent != self.graph.nowhere)
+        # Unlike in the preorder, a word waits for the subtrees of its dependents on the left.
+        waiting_above, _ = self._sum_upwards(is_before_head.astype(np.int32))
+        waited_for = np.bincount(self.parent, (stop - number) * is_before_head, self.graph.size)
+        order: Ints = number - waiting_above + waited_for.astype(np.intp)
+        return order
+
     def below_any(self, uppers: Ints) -> Mask:
         """True at these nodes and below them."""
         number, start, stop = self._preorder

@@ -12,6 +12,10 @@ PATH_STEPS = 10_000
 # One formula may try so many combinations of words in one shard, and hold so many at a time.
 COMBINATIONS = 2_000_000_000
 TABLE_ROWS = 2_000_000
+# The checker is shown about so many words of a parser's candidate trees at a time.
+WORLD_WORDS = 500_000
+# So many of a parser's trees may be drawn for each sentence.
+WORLDS = 1000
 # A repair may take REPAIR_ROUNDS rounds on a sentence. Each word adds as many rounds as the
 # sentence has words, up to REPAIR_ROUNDS_A_WORD.
 REPAIR_ROUNDS = 100

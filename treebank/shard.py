@@ -48,7 +48,11 @@ class Shard:
         buffer: The pieces' bytes, one after another.
         piece_offsets: Where each piece starts in the buffer, and where the padding starts.
         faults: What is wrong with the malformed sentences.
+        world_count: If not 0, it holds a run of sentences so many times over, each time with
+            other trees that a parser has drawn.
     """
+
+    world_count = 0
 
     def __init__(
         self,

@@ -13,8 +13,11 @@ from .learning import learn as learn
 from .learning import relabel as relabel
 from .learning import train_labeller as train_labeller
 from .loading import load as load
+from .parsing import cross_validate as cross_validate
 from .parsing import parse as parse
 from .parsing import train_parser as train_parser
+from .probabilities import expected_counts as expected_counts
+from .probabilities import possible_matches as possible_matches
 from .querying import MatchStream as MatchStream
 from .querying import count as count
 from .querying import export as export

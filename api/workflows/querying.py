@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from arcwise.display.formats import DRAWINGS, MATCH_FORMATS, format_named_by, require_format
 from arcwise.display.text import require_width
 from arcwise.project import Project
 from arcwise.query import empty_results
 from arcwise.query.drawings import empty_rows, parse_rows
+from arcwise.query.exports import frame
 from arcwise.query.frequencies import count_hits
 from arcwise.query.held_matches import HeldMatches
 from arcwise.query.hits import Hits, Query, detached
@@ -29,6 +30,9 @@ from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
 from arcwise.workflows.reading import skipped_sentences
 from arcwise.workflows.result import Result
 from arcwise.workflows.rules_in_use import parse_question
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Rendered = TypeVar("Rendered")
 
@@ -261,6 +265,17 @@ def export(
             diagnostics.append(Diagnostic.note("truncated", message))
 
     return Result(chunks(), diagnostics)
+
+
+def match_frame(project: Project, query: Query, show: Sequence[str]) -> "Result[pl.DataFrame]":
+    """The rows that `export` gives in a data format, as one frame."""
+    import polars as pl
+
+    asked, keys, diagnostics = parse_question(project, query, show)
+    run = SearchRun(
+        Search(asked, partial(frame, show=keys), keys), project.corpus, DEFAULT_EXECUTION
+    )
+    return Result(pl.concat(searched(run, project, diagnostics)), diagnostics)
 
 
 def stats(

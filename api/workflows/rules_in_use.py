@@ -68,7 +68,7 @@ def parse_question(
         diagnostics += rules.diagnostics
     parsed_keys = query.keys(key_texts)
     project.files.add_inputs(word_lists(query.written, *(key.value for key in parsed_keys)))
-    return Question(query, parsed_keys, diagnostics)
+    return Question(query.showing(parsed_keys), parsed_keys, diagnostics)
 
 
 def selected_rules(

@@ -62,14 +62,12 @@ def frequencies(
     >>> arcwise.workflows.frequencies(project, "VERB & <nsubj> s:*", "s.upos").value["PRON"]
     12
     """
-    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
-    formulas = [Counted(asked, keys)]
-    for text in [beside] if isinstance(beside, str) else beside:
-        other = parse_question(project, text, by, asked.empty_nodes, asked.every_way)
-        formulas.append(Counted(other.query, other.keys))
-        diagnostics += other.query.cautions()
+    formulas, diagnostics = table_formulas(project, formula, by, beside, empty_nodes, every_way)
+    asked, keys = formulas[0]
+    if not (keys or beside or rates):
+        raise ArcwiseError("counting by something needs a key, such as 'lemma'")
     options = TableOptions(row_shares, rates, intervals, rarest_first)
-    _require_sound_table(formulas, options, is_sample=sample is not None)
+    require_sound_table(formulas, options, is_sample=sample is not None)
     # The further formulas are checked for slips as keys are.
     checked = [*keys, *(Key(other.title, other.query.typed) for other in formulas[1:])]
     search = Search(
@@ -86,11 +84,27 @@ def frequencies(
     return Result(Frequencies(formulas, tallies, options, sample_size), diagnostics)
 
 
-def _require_sound_table(formulas: list[Counted], options: TableOptions, is_sample: bool) -> None:
+def table_formulas(
+    project: Project,
+    formula: str | Query,
+    by: str | Sequence[str],
+    beside: str | Sequence[str],
+    empty_nodes: bool,
+    every_way: bool,
+) -> tuple[list[Counted], list[Diagnostic]]:
+    """A table's formulas, each with the keys as it reads them."""
+    asked, keys, diagnostics = parse_question(project, formula, by, empty_nodes, every_way)
+    formulas = [Counted(asked, keys)]
+    for text in [beside] if isinstance(beside, str) else beside:
+        other = parse_question(project, text, by, asked.empty_nodes, asked.every_way)
+        formulas.append(Counted(other.query, other.keys))
+        diagnostics += other.query.cautions()
+    return formulas, diagnostics
+
+
+def require_sound_table(formulas: list[Counted], options: TableOptions, is_sample: bool) -> None:
     key_count = len(formulas[0].keys)
     has_several = len(formulas) > 1
-    if not (key_count or has_several or options.rates):
-        raise ArcwiseError("counting by something needs a key, such as 'lemma'")
     if options.row_shares and key_count + has_several < 2:
         raise ArcwiseError("shares within rows need two keys, or one key and several formulas")
     if is_sample and (options.rates or has_several):

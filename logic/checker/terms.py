@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from arcwise.logic.checker.pairs import follow
+from arcwise.logic.checker.probability import probability
 from arcwise.logic.checker.tables import Points
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.simplify import COUNTED_BY_COLUMN, DESCENDANTS, conjunction, split_tests
@@ -77,6 +78,8 @@ def number(checker: "Checker", term: s.Term, points: Points) -> Floats | float:
             return _count(checker, term, points)
         case s.Call("position", (s.Attribute() as word,)):
             return _at(checker, checker.graph.rank, located(checker, word, points))
+        case s.Call("probability", (s.Formula() as body,)):
+            return probability(checker, body, points)
         case s.Call(function, arguments) if function in _ARITHMETIC:
             numbers = [
                 number(checker, part, points) for part in arguments if isinstance(part, s.Term)

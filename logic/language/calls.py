@@ -48,6 +48,8 @@ def build_call(
             _require_groups(builder, pattern, replacement, written[2])
         case "extract", [_, s.Pattern() as pattern] if not has_group(pattern):
             raise builder.error("put brackets around the part to take", written[1])
+        case "probability", [body] if len(s.word_names(body.free)) < len(body.free):
+            raise builder.error("an arc belongs to one tree, so use the names of its words", tree)
         case "if", _:
             _refuse_unquoted_texts(builder, written[1:])
         case "interval", [_, *bounds] if not _are_bounds(bounds):

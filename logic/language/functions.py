@@ -72,9 +72,10 @@ FUNCTIONS = {
     "shape": Function("shape(word), or shape(word, formula)", (Takes.WORD,), Takes.FORMULA),
     "features": Function("features(word)", (Takes.WORD,)),
     "label": Function("label(head, dependent)", (Takes.WORD_OR_ROOT, Takes.WORD)),
+    "probability": Function("probability(formula)", (Takes.FORMULA,)),
     "arcs": Function("arcs(head, dependent)", (Takes.WORD_OR_ROOT, Takes.WORD)),
 }
-ARITHMETIC = ("*", "/", "abs", "round", "min", "max", "position")
+ARITHMETIC = ("*", "/", "abs", "round", "min", "max", "position", "probability")
 # These give one of their last arguments, whatever its kind.
 CHOICES = ("else", "if")
 # These read more than the attributes that their arguments name.

@@ -1,1 +1,1 @@
-"""A graph-based parser: it scores each word's possible heads, and then finds the best tree."""
+"""Parsers: they give tagged words their heads and relations, and say how sure they are."""

@@ -1,46 +1,50 @@
-"""Parses a shard, and weighs in the trees that it has already."""
+"""Gives a shard its new trees: by a model, by rules, or by a model that has to obey rules."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from arcwise.models.parsing.decoding import Parse, decoded
+from arcwise.logic.language.rules import Check
+from arcwise.models.parsing.analysis import Analysis
+from arcwise.models.parsing.obeying.constraints import Constraints
+from arcwise.models.parsing.obeying.grammar import parsed_by_rules
+from arcwise.models.parsing.obeying.likely_options import likely_options
+from arcwise.models.parsing.obeying.search import obeying
 from arcwise.models.parsing.parser import Parser
-from arcwise.models.parsing.scorer import including, pruned, softmax
 from arcwise.repair.arcs import with_arcs
 from arcwise.repair.outcome import Outcome
-from arcwise.treebank.arrays import Ints
+from arcwise.treebank.column import Column
+from arcwise.treebank.diagnostics import Diagnostic
 from arcwise.treebank.shard import Shard
 
-
-def parse_shard(parser: Parser, shard: Shard, *, trust: float, detailed: bool) -> Outcome:
-    """The shard with the parser's heads and relations.
-
-    Args:
-        parser: The model.
-        shard: The tagged words.
-        trust: What is added to the probability of each arc that the shard has already.
-        detailed: Whether the outcome lists each edit.
-    """
-    parser.expectations.require(shard)
-    parse = best_parse(parser, shard, trust)
-    return with_arcs(shard, "parse", parse.head, parse.relations, detailed=detailed)
+CONFIDENCE_KEY = "misc.Confidence"
+_CONFIDENCE_DECIMALS = 3
 
 
-def best_parse(parser: Parser, shard: Shard, trust: float) -> Parse:
-    words = Parse.empty(shard).features(shard)
-    arcs = pruned(parser.pruner, shard, words)
-    *earlier, last = parser.stages
-    for stage in earlier:
-        probabilities = softmax(stage.scores(stage.features(shard, words), arcs))
-        words = decoded(shard, arcs, probabilities, parser.labeller).features(shard)
+class Parsing(NamedTuple):
+    """How to parse. The fields are described at `workflows.parse`."""
 
-    given = _given_heads(shard) if trust else arcs.words
-    arcs = including(arcs, given)
-    probabilities = softmax(last.scores(last.features(shard, words), arcs))
-    is_given = (arcs.heads == given[:, None]) & (given != arcs.words)[:, None]
-    return decoded(shard, arcs, probabilities + trust * is_given, parser.labeller, trust)
+    parser: Parser | None
+    checks: Sequence[Check]
+    trust: float
+    with_confidence: bool
+    detailed: bool
 
-
-def _given_heads(shard: Shard) -> Ints:
-    """Each word's own head, with `nowhere` for the root, and the word itself if it has none."""
-    graph = shard.graph
-    return np.where(graph.has_head, graph.head, graph.rows)[: graph.word_count]
+    def of_shard(self, shard: Shard) -> tuple[Outcome, list[Diagnostic]]:
+        """The shard with its new arcs, and a warning for each rule that a sentence still breaks."""
+        constraints = Constraints(self.checks, shard)
+        items = {}
+        if self.parser is None:
+            trees = parsed_by_rules(shard, constraints, keeps_arcs=self.trust > 0)
+        else:
+            analysis = Analysis(self.parser, shard, self.trust)
+            labels = analysis.labeller.labels
+            trees = obeying(analysis.best, labels, constraints, partial(likely_options, analysis))
+            if self.with_confidence:
+                rounded = np.round(analysis.confidence(trees).astype(float), _CONFIDENCE_DECIMALS)
+                items[CONFIDENCE_KEY] = Column.of_numbers(rounded)
+        head = trees.structure.head
+        outcome = with_arcs(shard, "parse", head, trees.relations, items, detailed=self.detailed)
+        return outcome, constraints.report(trees)

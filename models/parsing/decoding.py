@@ -1,22 +1,17 @@
-"""From the probabilities of arcs to labelled trees, and to the features that those give."""
+"""From the probabilities of arcs to the likeliest trees."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from arcwise.models.decoders import ArcScores
-from arcwise.models.labeller import Labeller
-from arcwise.models.labelling import best_relations
 from arcwise.models.parsing.scorer import Arcs
-from arcwise.models.parsing.word_features import WordFeatures
-from arcwise.models.trees import best_trees, searched, with_heads
+from arcwise.models.trees import best_trees, searched
 from arcwise.treebank.arrays import Floats, Ints
-from arcwise.treebank.column import Column
-from arcwise.treebank.geometry import Geometry
 from arcwise.treebank.graph import Graph
-from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
+from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
+from arcwise.treebank.worlds import with_trees
 
 # Less likely arcs between words are left out of the search, which makes it faster.
 _LEAST_PROBABILITY = 1e-5
@@ -24,31 +19,12 @@ _LEAST_PROBABILITY = 1e-5
 _FLOOR = 1e-30
 # Most crossings that the arcs' scores alone would give are errors. So a tree with one has to beat
 # the best tree without by this much, in log probability.
-_CROSSING_COST = 3.0
+CROSSING_COST = 3.0
 _PROJECTIVE_WORDS = 200
 
 
-class Parse(NamedTuple):
-    """Each word's head, as a row or ROOT_HEAD; the shape of those trees; and the relations."""
-
-    head: Ints
-    trees: Geometry
-    relations: Column
-
-    @classmethod
-    def empty(cls, shard: Shard) -> "Parse":
-        """What is known before the first stage: no word has a head."""
-        head = np.full_like(shard.structure.head, NO_HEAD)
-        return cls(head, with_heads(shard, head), Column.absent(len(head)))
-
-    def features(self, shard: Shard) -> WordFeatures:
-        return WordFeatures(shard, self.trees, self.relations)
-
-
-def decoded(
-    shard: Shard, arcs: Arcs, probabilities: Floats, labeller: Labeller, label_trust: float = 0
-) -> Parse:
-    """The likeliest tree of each sentence. `arcs` has a row for every word."""
+def best_heads(shard: Shard, arcs: Arcs, probabilities: Floats) -> Ints:
+    """Each word's head in its sentence's likeliest tree. `arcs` has a row for every word."""
     graph = shard.graph
     best = arcs.heads[arcs.words, probabilities.argmax(axis=1)]
     best = np.where(best == graph.nowhere, ROOT_HEAD, best)
@@ -63,16 +39,14 @@ def decoded(
 
     gains = _scores_of(crossing, arcs, scores, graph) - _scores_of(projective, arcs, scores, graph)
     sentence = graph.sentence.take(arcs.words)
-    is_worth_crossing = np.bincount(sentence, gains) > _CROSSING_COST
-    head = np.where(is_worth_crossing.take(sentence), crossing, projective)
-    trees = with_heads(shard, head)
-    return Parse(head, trees, best_relations(labeller, shard, trees, label_trust))
+    is_worth_crossing = np.bincount(sentence, gains) > CROSSING_COST
+    return np.where(is_worth_crossing.take(sentence), crossing, projective)
 
 
 def _sentences_with_crossings(shard: Shard, head: Ints) -> Ints:
     """Those that are short enough to be searched again for a tree without."""
     graph = shard.graph
-    sentences = np.unique(graph.sentence[with_heads(shard, head).nonprojective])
+    sentences = np.unique(graph.sentence[with_trees(shard, head).attributes.geometry.nonprojective])
     return sentences.compress(graph.sentence_lengths.take(sentences) <= _PROJECTIVE_WORDS)
 
 

@@ -21,15 +21,18 @@ _LEAST_KNOWN_SHARE = 0.5
 
 
 class Expectations(NamedTuple):
-    """The columns that were filled in training, and for those with tags, the tags."""
+    """The columns that were filled in training, and for those with tags, the tags.
+
+    HEAD is among them if the parser is stacked on another parser's trees.
+    """
 
     columns: list[str]
     tags: dict[str, list[str]]
 
     @classmethod
-    def of(cls, shards: Sequence[Shard]) -> "Expectations":
+    def of(cls, shards: Sequence[Shard], reads_input: bool) -> "Expectations":
         word_count = sum(shard.graph.word_count for shard in shards)
-        expectations = cls([], {})
+        expectations = cls(["head"] if reads_input else [], {})
         for column in _COLUMNS:
             counts = Counter[str]()
             for shard in shards:
@@ -43,9 +46,13 @@ class Expectations(NamedTuple):
     @classmethod
     def checked(cls, columns: list[str], tags: dict[str, Any]) -> "Expectations":
         """Those from a file. Raises ValueError or TypeError if they make no sense."""
-        if not set(columns) <= set(_COLUMNS):
+        if not set(columns) <= {*_COLUMNS, "head"}:
             raise ValueError("it names an unknown column")
         return cls(columns, {column: list_of_texts(values) for column, values in tags.items()})
+
+    @property
+    def reads_input(self) -> bool:
+        return "head" in self.columns
 
     def require(self, shard: Shard) -> None:
         """Raises ReadError for the first file in the shard that does not meet them."""
@@ -65,6 +72,8 @@ class Expectations(NamedTuple):
     def _cause(self, column: str, words: int, filled: float, known: float) -> str | None:
         name = column.upper()
         is_chance = words < _LEAST_WORDS
+        if not filled and column == "head":
+            return "the words have no trees, and this parser is stacked on another parser's"
         if not filled and not (is_chance and column == "feats"):
             return (
                 f"the words have no {name}, on which this parser leans; "

@@ -3,15 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from arcwise.models.labeller import Labeller, content_of, labeller_from
-from arcwise.models.parsing.arc_features import parse_arc_template
 from arcwise.models.parsing.expectations import Expectations
+from arcwise.models.parsing.methods import stage_from
 from arcwise.models.parsing.scorer import Scorer
+from arcwise.models.parsing.stages import Stage
+from arcwise.models.parsing.word_features import guide_query
 from arcwise.models.stored import (
-    decode_array,
-    encode_array,
     list_of_texts,
     model_bytes,
     reporting_damage,
@@ -22,8 +21,6 @@ from arcwise.treebank.writing.gate import FileGate
 FORMAT = "arcwise parser"
 VERSION = 1
 
-_WEIGHT_TYPE = "i1"
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Parser:
@@ -31,22 +28,26 @@ class Parser:
 
     Attributes:
         pruner: It keeps a few possible heads for each word.
-        stages: Each scores those heads, and can read the trees of the stage before it.
+        stages: Each gives the words their heads, and can read the trees of the stage before it.
+        guide_labeller: If there are several, it labels each one's arcs for the next.
         labeller: It gives each arc its relation.
+        formulas: Those whose truth is a feature.
         expectations: The columns and tags of the words that it was trained on.
 
     >>> arcwise.train_parser(arcwise.load("examples/english.conllu"))
-    <Parser: 2 stages, 29 labels>
+    <Parser: mst on arc-eager, 29 labels>
     """
 
     pruner: Scorer
-    stages: Sequence[Scorer]
+    stages: Sequence[Stage]
+    guide_labeller: Labeller | None
     labeller: Labeller
+    formulas: Sequence[str]
     expectations: Expectations
 
     def __repr__(self) -> str:
-        stages = "1 stage" if len(self.stages) == 1 else f"{len(self.stages)} stages"
-        return f"<Parser: {stages}, {len(self.labeller.labels)} labels>"
+        methods = " on ".join(stage.method for stage in reversed(self.stages))
+        return f"<Parser: {methods}, {len(self.labeller.labels)} labels>"
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Parser":
@@ -62,11 +63,16 @@ class Parser:
         file = os.fspath(path)
         content = read_versioned(file, FORMAT, VERSION)
         with reporting_damage(file):
-            first, *others = map(_scorer_from, content["stages"])
+            first, *others = map(stage_from, content["stages"])
+            formulas = list_of_texts(content["formulas"])
+            for formula in formulas:
+                guide_query(formula)
             return Parser(
-                _scorer_from(content["pruner"]),
+                Scorer.of_content(content["pruner"]),
                 [first, *others],
+                labeller_from(content["guide_labeller"]) if others else None,
                 labeller_from(content["labeller"]),
+                formulas,
                 Expectations.checked(list_of_texts(content["columns"]), dict(content["tags"])),
             )
 
@@ -82,8 +88,10 @@ class Parser:
             "version": VERSION,
             "columns": self.expectations.columns,
             "tags": self.expectations.tags,
-            "pruner": _content_of_scorer(self.pruner),
-            "stages": [_content_of_scorer(stage) for stage in self.stages],
+            "formulas": self.formulas,
+            "pruner": self.pruner.content(),
+            "stages": [{"method": stage.method, **stage.content()} for stage in self.stages],
+            "guide_labeller": self.guide_labeller and content_of(self.guide_labeller),
             "labeller": content_of(self.labeller),
         }
         return model_bytes(content)
@@ -98,17 +106,3 @@ class Parser:
         """
         with FileGate().writing(os.fspath(path)) as stream:
             stream.write(self.to_bytes())
-
-
-def _content_of_scorer(scorer: Scorer) -> dict[str, Any]:
-    return {"templates": scorer.templates, "weights": encode_array(scorer.weights, _WEIGHT_TYPE)}
-
-
-def _scorer_from(content: dict[str, Any]) -> Scorer:
-    templates = list_of_texts(content["templates"])
-    for line in templates:
-        parse_arc_template(line)
-    weights = decode_array(content["weights"], _WEIGHT_TYPE)
-    if not templates or len(weights) < 2 or len(weights).bit_count() != 1:
-        raise ValueError("some of its templates or weights are missing")
-    return Scorer(templates, weights)

@@ -1,24 +1,28 @@
 """A linear model of arcs, which gives each word a probability for each of its possible heads."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arcwise.models.parsing.arc_features import ArcFeatures
+from arcwise.models.parsing.adagrad import Batch, penalties_of
+from arcwise.models.parsing.arc_features import ArcFeatures, parse_arc_templates
 from arcwise.models.parsing.word_features import WordFeatures
-from arcwise.treebank.arrays import Floats, Ints
-from arcwise.treebank.graph import Graph
-from arcwise.treebank.shard import Shard
+from arcwise.models.stored import decode_array, encode_array, list_of_texts
+from arcwise.treebank.arrays import Floats, Ints, Mask, where
 
-# A head is looked for among so many words on either side.
-REACH = 100
-# So many heads are kept for each word, the root among them.
-CANDIDATES = 10
 # A weight of 1 is stored as this.
 WEIGHT_UNIT = 64
-# The features of so many words' arcs fit in the processor's cache.
-_CHUNK_WORDS = 1024
+# The features of so many arcs fit in the processor's cache.
+_CHUNK_ARCS = 8192
+_WEIGHT_TYPE = "i1"
+_GREATEST_WEIGHT = np.iinfo(np.int8).max
+# Stored weights up to this are noise, and the file is half the size without them.
+_GREATEST_NOISE = 3
+# Features that share a weight cost accuracy, and a large table costs time.
+_WEIGHTS_A_WORD = 120
+_FEWEST_BITS = 14
+_MOST_BITS = 24
 
 
 class Arcs(NamedTuple):
@@ -33,7 +37,17 @@ class Arcs(NamedTuple):
     @property
     def penalties(self) -> Floats:
         """What to add to the scores so that no word is its own head."""
-        return np.where(self.heads == self.words[:, None], np.float32(-np.inf), np.float32(0))
+        return penalties_of(self.heads != self.words[:, None])
+
+    @property
+    def flat(self) -> tuple[Ints, Ints]:
+        """The dependent and the head of each arc, row after row."""
+        return np.repeat(self.words, self.heads.shape[1]), self.heads.ravel()
+
+    def batch(self, features: ArcFeatures, gold: Ints) -> Batch:
+        """`gold` has a head for every node. Each of the words must have its own in its row."""
+        is_right = self.heads == gold.take(self.words)[:, None]
+        return Batch(features.places(*self.flat), self.penalties, is_right)
 
 
 class Scorer(NamedTuple):
@@ -42,58 +56,52 @@ class Scorer(NamedTuple):
     templates: Sequence[str]
     weights: Ints
 
-    def features(self, shard: Shard, words: WordFeatures) -> ArcFeatures:
-        return ArcFeatures(shard, words, self.templates, len(self.weights).bit_length() - 1)
+    @property
+    def bits(self) -> int:
+        return len(self.weights).bit_length() - 1
 
-    def scores(self, features: ArcFeatures, arcs: Arcs) -> Floats:
-        """A score for each arc, which is its log probability but for a constant in each row."""
-        totals = np.empty(arcs.heads.shape, np.int32)
-        for start in range(0, len(arcs.words), _CHUNK_WORDS):
-            chunk = slice(start, start + _CHUNK_WORDS)
-            places = features.places(arcs.words[chunk], arcs.heads[chunk])
-            totals[chunk] = self.weights.take(places).sum(axis=0, dtype=np.int32)
-        scores: Floats = totals.astype(np.float32) / WEIGHT_UNIT + arcs.penalties
+    def features(self, words: WordFeatures) -> ArcFeatures:
+        return ArcFeatures(words, self.templates, self.bits)
+
+    def content(self) -> dict[str, Any]:
+        return {"templates": self.templates, "weights": encode_array(self.weights, _WEIGHT_TYPE)}
+
+    @classmethod
+    def of_content(cls, content: dict[str, Any]) -> "Scorer":
+        templates = list_of_texts(content["templates"])
+        usable = [each for line in templates for each in parse_arc_templates(line, 0)]
+        weights = decode_array(content["weights"], _WEIGHT_TYPE)
+        if not usable or len(weights) < 1 << _FEWEST_BITS or len(weights).bit_count() != 1:
+            raise ValueError("some of its templates or weights are missing")
+        return cls(templates, weights)
+
+    def scores(self, features: ArcFeatures, arcs: Arcs, wanted: Mask | bool = True) -> Floats:
+        """Each wanted arc's log probability but for a constant in its row; else minus infinity."""
+        dependents, heads = arcs.flat
+        possible = where((dependents != heads) & np.ravel(wanted))
+        scores = np.full(arcs.heads.shape, -np.inf, np.float32)
+        scores.ravel()[possible] = self.totals(
+            features, dependents.take(possible), heads.take(possible)
+        )
         return scores
 
-
-def softmax(scores: Floats) -> Floats:
-    """The probabilities in each row."""
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    probabilities: Floats = powers / powers.sum(axis=1, keepdims=True)
-    return probabilities
-
-
-def arcs_in_reach(graph: Graph, words: Ints, size: int) -> Iterator[Arcs]:
-    """All the arcs to these words, in groups of `size` words. The root comes first in each row."""
-    start = np.maximum(graph.first_word.take(words), words - REACH)
-    stop = np.minimum(graph.sentence_stop.take(words), words + REACH + 1)
-    # Words with as many possible heads stand together, so that little of a row is left over.
-    order = np.argsort(stop - start, kind="stable")
-    for first in range(0, len(words), size):
-        group = order[first : first + size]
-        width = max((stop[group] - start[group]).max(), CANDIDATES)
-        heads = start[group, None] + np.arange(width)
-        heads = np.where(heads < stop[group, None], heads, words[group, None])
-        yield Arcs(words[group], np.insert(heads, 0, graph.nowhere, axis=1))
+    def totals(self, features: ArcFeatures, dependents: Ints, heads: Ints) -> Floats:
+        """The sum of each arc's weights."""
+        totals = np.empty(len(heads), np.int32)
+        for start in range(0, len(heads), _CHUNK_ARCS):
+            chunk = slice(start, start + _CHUNK_ARCS)
+            places = features.places(dependents[chunk], heads[chunk])
+            totals[chunk] = self.weights.take(places).sum(axis=0, dtype=np.int32)
+        return totals / WEIGHT_UNIT
 
 
-def pruned(pruner: Scorer, shard: Shard, words: WordFeatures) -> Arcs:
-    """For every word, the root and then the heads that a small model finds likeliest."""
-    graph = shard.graph
-    features = pruner.features(shard, words)
-    every_word = graph.rows[: graph.word_count]
-    kept = np.empty((graph.word_count, CANDIDATES), np.intp)
-    for arcs in arcs_in_reach(graph, every_word, _CHUNK_WORDS):
-        scores = pruner.scores(features, arcs)
-        scores[:, 0] = np.inf
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :CANDIDATES]
-        kept[arcs.words] = np.take_along_axis(arcs.heads, best, axis=1)
-    return Arcs(every_word, kept)
+def table_bits(word_count: int) -> int:
+    """A stage that learns from so many words has two to this power of weights."""
+    return min(max((word_count * _WEIGHTS_A_WORD).bit_length(), _FEWEST_BITS), _MOST_BITS)
 
 
-def including(arcs: Arcs, wanted: Ints) -> Arcs:
-    """The same, with each word's wanted head in place of its least likely one if it is missing."""
-    is_missing = (arcs.heads != wanted[:, None]).all(axis=1) & (wanted != arcs.words)
-    heads = arcs.heads.copy()
-    heads[is_missing, -1] = wanted[is_missing]
-    return Arcs(arcs.words, heads)
+def stored_weights(weights: Floats) -> Ints:
+    """A table of weights in units of WEIGHT_UNIT, one row after another."""
+    rounded = np.rint(weights.ravel() * WEIGHT_UNIT).clip(-_GREATEST_WEIGHT, _GREATEST_WEIGHT)
+    rounded[np.abs(rounded) <= _GREATEST_NOISE] = 0
+    return rounded.astype(np.int8)

@@ -1,165 +1,168 @@
 """Trains a parser: its labeller, its pruner, and then each of its stages."""
 
-import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from arcwise.logic.language.dependence import reads_relations, reads_tree
 from arcwise.models import mira
-from arcwise.models.integer_keys import shuffled
 from arcwise.models.labeller import Labeller
-from arcwise.models.parsing.adagrad import BATCH_WORDS, Batch, learned_weights
+from arcwise.models.parsing.adagrad import BATCH_WORDS, Regime, learned_weights
 from arcwise.models.parsing.arc_features import ArcFeatures
-from arcwise.models.parsing.decoding import Parse, decoded
+from arcwise.models.parsing.candidates import arcs_in_reach, words_to_learn
 from arcwise.models.parsing.expectations import Expectations
+from arcwise.models.parsing.methods import learner_of
 from arcwise.models.parsing.parser import Parser
-from arcwise.models.parsing.scorer import (
-    REACH,
-    Arcs,
-    Scorer,
-    arcs_in_reach,
-    including,
-    pruned,
-    softmax,
-)
-from arcwise.models.templates import template_lines
-from arcwise.treebank import defaults
-from arcwise.treebank.arrays import Floats, Ints, where
+from arcwise.models.parsing.relations import LABEL_REGIME, learned_labeller
+from arcwise.models.parsing.scorer import Scorer, stored_weights, table_bits
+from arcwise.models.parsing.stages import Evidence, Lesson, Stage, shipped_templates, templates_path
+from arcwise.models.parsing.word_features import WordFeatures, guide_query
+from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.execution import Progress, no_progress
-from arcwise.treebank.shard import Shard
+from arcwise.treebank.worlds import Copies, Worlds
 
-_PRUNER_BITS = 20
-_PRUNER_EPOCHS = 2
-_STAGE_BITS = 22
-# The second stage learns from first parses by models that have not seen the sentence.
+_MOST_PRUNER_BITS = 20
+_PRUNER_REGIME = Regime(epochs=2)
+# A stacked stage learns from parses by models that have not seen the sentence.
 _FOLDS = 4
 
 
-class _Gold:
-    """The trees of one shard.
+class Recipe(NamedTuple):
+    """How a parser is made.
 
     Attributes:
-        head: Each node's head, with `nowhere` for the root.
-        words: Those that have a head to learn from.
-        fold: For each word, the part of the text that it is held out with.
+        methods: That of each stage, from the first to run.
+        formulas: Those whose truth is a feature.
+        epochs: How many times each stage goes through the words.
+        reads_input: Whether the first stage is stacked on another parser's trees.
     """
 
-    def __init__(self, shard: Shard) -> None:
-        graph = shard.graph
-        self.shard = shard
-        self.head = graph.head
-        distance = np.abs(graph.head - graph.rows)
-        is_in_reach = (distance > 0) & (distance <= REACH)
-        self.words = where(graph.has_head & (graph.is_root | is_in_reach))
-        # Neighbouring sentences share their vocabulary, so a fold is one stretch of the text.
-        self.fold = graph.sentence[: graph.word_count] * _FOLDS // max(graph.sentence_count, 1)
-        self.plain_features = Parse.empty(shard).features(shard)
+    methods: Sequence[str]
+    formulas: Sequence[str]
+    epochs: int
+    reads_input: bool
 
-    def batches(self, features: ArcFeatures, candidates: Arcs, words: Ints) -> Iterator[Batch]:
-        """These words in a random order, each with its candidates and its right head."""
-        heads = including(candidates, self.head.take(candidates.words)).heads
-        words = words.take(shuffled(len(words), seed=0))
-        for start in range(0, len(words), BATCH_WORDS):
-            chosen = words[start : start + BATCH_WORDS]
-            yield Batch.of(features, Arcs(chosen, heads[chosen]), self.head)
+    def require_sense(self) -> None:
+        mira.require_epochs(self.epochs)
+        is_stacked = self.reads_input or len(self.methods) > 1
+        for formula in self.formulas:
+            query = guide_query(formula)
+            if reads_tree(query.core) and not is_stacked:
+                raise ArcwiseError(
+                    f"{formula}: a feature can read a tree only if the parser is stacked, "
+                    "and then reads that of the stage before"
+                )
 
 
-def train(
-    shards: Sequence[Shard], *, method: str, epochs: int, progress: Progress = no_progress
-) -> Parser:
-    """Learns from the words that have a head. The same shards always give the same parser."""
-    if method not in defaults.PARSING_METHODS:
-        known = " or ".join(defaults.PARSING_METHODS)
-        raise ArcwiseError(f"unknown method {method!r}: use {known}")
-    mira.require_epochs(epochs)
-    return _Training(shards, method == "stacked", epochs, progress).parser()
+class Sentences(NamedTuple):
+    """Gold trees, and the same words with another parser's trees or with none."""
+
+    gold: Worlds
+    given: Worlds
+
+    def only(self, sentences: Ints) -> "Sentences":
+        return Sentences(*(Copies(trees, sentences).with_own_trees() for trees in self))
+
+
+def folds_of(text: Sequence[Sentences], count: int) -> Iterator[tuple[int, Sentences]]:
+    """The text in parts, each with the number of its fold.
+
+    Neighbouring sentences share their vocabulary, so a fold is one stretch of the text.
+    """
+    total = sum(part.gold.graph.sentence_count for part in text)
+    before = 0
+    for part in text:
+        size = part.gold.graph.sentence_count
+        fold = np.arange(before, before + size) * count // max(total, 1)
+        before += size
+        for number in sorted(set(fold.tolist())):
+            yield number, part.only(where(fold == number))
+
+
+def train(text: Sequence[Sentences], recipe: Recipe, progress: Progress = no_progress) -> Parser:
+    """Learns from the words that have a head. The same text always gives the same parser."""
+    recipe.require_sense()
+    return _Training(text, recipe, progress).parser()
 
 
 class _Training:
     """One run of training, which counts its epochs to tell of its progress."""
 
-    def __init__(
-        self, shards: Sequence[Shard], is_stacked: bool, epochs: int, progress: Progress
-    ) -> None:
-        self._shards = shards
-        self._parts = [_Gold(shard) for shard in shards]
-        self._is_stacked = is_stacked
-        self._epochs = epochs
+    def __init__(self, text: Sequence[Sentences], recipe: Recipe, progress: Progress) -> None:
+        self._text = text
+        self._recipe = recipe
+        self._word_count = sum(part.gold.graph.word_count for part in text)
+        self._queries = [guide_query(formula) for formula in recipe.formulas]
         self._progress = progress
-        models = 2 + _FOLDS if is_stacked else 1
-        self._total_epochs = _PRUNER_EPOCHS + epochs * models
+        models = len(recipe.methods) + _FOLDS * (len(recipe.methods) - 1)
+        labellers = min(len(recipe.methods), 2)
+        self._total_epochs = (
+            LABEL_REGIME.epochs * labellers + _PRUNER_REGIME.epochs + recipe.epochs * models
+        )
         self._epochs_done = 0
 
     def parser(self) -> Parser:
-        labeller = mira.train(self._shards, epochs=defaults.EPOCHS, progress=self._still_working)
+        recipe = self._recipe
+        labeller = self._labeller()
+        guide_labeller = self._guide_labeller() if len(recipe.methods) > 1 else None
         pruner = self._pruner()
-        candidates = [pruned(pruner, part.shard, part.plain_features) for part in self._parts]
-        first, held_out = self._first_stage(candidates)
-        stages = [first]
-        if self._is_stacked:
-            stages.append(self._second_stage(candidates, held_out, labeller))
-        return Parser(pruner, stages, labeller, Expectations.of(self._shards))
+        lessons = [
+            (fold, Lesson(Evidence(part.given, self._queries, pruner), part.gold))
+            for fold, part in folds_of(self._text, _FOLDS)
+        ]
+        stages = []
+        for number in range(len(recipe.methods)):
+            stage, lessons = self._stage(number, lessons, guide_labeller)
+            stages.append(stage)
+        expectations = Expectations.of([part.gold for part in self._text], recipe.reads_input)
+        return Parser(pruner, stages, guide_labeller, labeller, recipe.formulas, expectations)
+
+    def _labeller(self) -> Labeller:
+        formulas = [query.text for query in self._queries if not reads_relations(query.core)]
+        return learned_labeller(
+            [part.gold for part in self._text], formulas, None, self._count_epoch
+        )
+
+    def _guide_labeller(self) -> Labeller:
+        gold = [part.gold for part in self._text]
+        return learned_labeller(gold, (), templates_path("guide_labels"), self._count_epoch)
 
     def _pruner(self) -> Scorer:
-        templates = _templates("pruner")
+        templates = shipped_templates("pruner")
+        bits = min(table_bits(self._word_count), _MOST_PRUNER_BITS)
         batches = []
-        for part in self._parts:
-            features = ArcFeatures(part.shard, part.plain_features, templates, _PRUNER_BITS)
-            groups = arcs_in_reach(part.shard.graph, part.words, BATCH_WORDS)
-            batches += [Batch.of(features, arcs, part.head) for arcs in groups]
-        weights = learned_weights(batches, _PRUNER_BITS, _PRUNER_EPOCHS, self._count_epoch)
-        return Scorer(templates, weights)
+        for gold, given in self._text:
+            features = ArcFeatures(WordFeatures(given, ()), templates, bits)
+            groups = arcs_in_reach(gold.graph, words_to_learn(gold.graph), BATCH_WORDS)
+            batches += [arcs.batch(features, gold.graph.head) for arcs in groups]
+        weights = learned_weights(batches, (1 << bits, 1), _PRUNER_REGIME, self._count_epoch)
+        return Scorer(templates, stored_weights(weights))
 
-    def _first_stage(self, candidates: list[Arcs]) -> tuple[Scorer, list[Scorer]]:
-        """The model of all the words, and for stacking, that of all but each fold."""
-        templates = _templates("first")
-        batches: list[tuple[int, Batch]] = []
-        for part, arcs in zip(self._parts, candidates, strict=True):
-            features = ArcFeatures(part.shard, part.plain_features, templates, _STAGE_BITS)
-            for fold in range(_FOLDS):
-                words = part.words[part.fold.take(part.words) == fold]
-                batches += [(fold, batch) for batch in part.batches(features, arcs, words)]
-        held_out = [
-            self._stage(templates, [batch for fold, batch in batches if fold != left_out])
-            for left_out in range(_FOLDS if self._is_stacked else 0)
-        ]
-        return self._stage(templates, [batch for _, batch in batches]), held_out
+    def _stage(
+        self, number: int, lessons: list[tuple[int, Lesson]], labeller: Labeller | None
+    ) -> tuple[Stage, list[tuple[int, Lesson]]]:
+        """The model of all the words, and the lessons of the next stage, if there is one."""
+        recipe = self._recipe
+        learner = learner_of(
+            recipe.methods[number], number > 0 or recipe.reads_input, self._word_count
+        )
+        examples = [(fold, each) for fold, lesson in lessons for each in learner.examples(lesson)]
 
-    def _second_stage(
-        self, candidates: list[Arcs], held_out: list[Scorer], labeller: Labeller
-    ) -> Scorer:
-        templates = _templates("first") + _templates("second")
-        batches: list[Batch] = []
-        for part, arcs in zip(self._parts, candidates, strict=True):
-            words = _held_out_parse(part, arcs, held_out, labeller).features(part.shard)
-            features = ArcFeatures(part.shard, words, templates, _STAGE_BITS)
-            batches += part.batches(features, arcs, part.words)
-        return self._stage(templates, batches)
+        def learned(left_out: int | None) -> Stage:
+            chosen = [example for fold, example in examples if fold != left_out]
+            return learner.learned(chosen, recipe.epochs, self._count_epoch)
 
-    def _stage(self, templates: list[str], batches: list[Batch]) -> Scorer:
-        weights = learned_weights(batches, _STAGE_BITS, self._epochs, self._count_epoch)
-        return Scorer(templates, weights)
+        if labeller is None or number == len(recipe.methods) - 1:
+            return learned(None), []
+        held_out = [learned(fold) for fold in range(_FOLDS)]
+        next_lessons = []
+        for fold, (evidence, gold) in lessons:
+            opinion = held_out[fold].opinion(evidence)
+            next_lessons.append((fold, Lesson(opinion.as_evidence(labeller), gold)))
+        return learned(None), next_lessons
 
     def _count_epoch(self) -> None:
         self._epochs_done += 1
         self._progress(self._epochs_done, self._total_epochs)
-
-    def _still_working(self, done: float, total: float | None) -> None:
-        """Each report is a chance to be cancelled, so the labeller's are passed on."""
-        self._progress(self._epochs_done, self._total_epochs)
-
-
-def _held_out_parse(part: _Gold, arcs: Arcs, held_out: list[Scorer], labeller: Labeller) -> Parse:
-    """Each fold as the model of the other folds parses it."""
-    features = held_out[0].features(part.shard, part.plain_features)
-    scores: Floats = np.empty(arcs.heads.shape, np.float32)
-    for fold, scorer in enumerate(held_out):
-        words = where(part.fold == fold)
-        scores[words] = scorer.scores(features, Arcs(words, arcs.heads[words]))
-    return decoded(part.shard, arcs, softmax(scores), labeller)
-
-
-def _templates(name: str) -> list[str]:
-    path = os.path.join(os.path.dirname(__file__), f"{name}.templates")
-    return [line for _, line in template_lines(path)]

@@ -17,6 +17,12 @@ from arcwise.shell.arguments import (
     whole_number,
 )
 from arcwise.shell.commands.grew_options import add_grew, asked_for, show_formula
+from arcwise.shell.commands.model_options import (
+    add_model,
+    possible,
+    require_sound_use_of_model,
+    write_expected,
+)
 from arcwise.shell.opening import chosen_format, open_project, streaming_execution
 from arcwise.shell.tables import add_table_options, asks_for_table, table_keywords, write_table
 from arcwise.shell.terminal import output_to, tell, tell_all
@@ -34,6 +40,7 @@ def declare(parser: Parser) -> None:
     arcwise query 'VERB & <nsubj> PRON & !<obj>' treebank/
     arcwise query 'VERB & <obj> o:*' treebank/ --by lemma,o.upos
     arcwise query 'VERB & <obj> o:*' treebanks/ --by 'treebank,o.id < id' -o chart.svg
+    arcwise query 'VERB & <iobj>' tagged.conllu --model parser.json --sort 'probability desc'
     arcwise query nonprojective treebank/ --sample 20 --seed 1 -o sample.conllu
     """
     parser.add_argument("formula", metavar="FORMULA")
@@ -84,6 +91,7 @@ def declare(parser: Parser) -> None:
     add_rules(parser)
     add_output(parser)
     add_table_options(parser)
+    add_model(parser)
     add_reading(parser)
 
 
@@ -100,12 +108,17 @@ def run(options: Options) -> int:
         raise ArcwiseError(f"--by gives a table, which cannot be {format}")
     if (options.sort or options.rows) and (options.count or gives_table):
         raise ArcwiseError("--sort and --rows are for a list of matches, not for --count or --by")
-    project = open_project(options)
     lists_matches = not (options.count or gives_table)
+    require_sound_use_of_model(options, lists_matches=lists_matches)
+    project = open_project(options)
     execution = streaming_execution(options, project, writes_as_it_goes=lists_matches)
     formula: str | Query = asked_for(options, project)
     if options.pick:
         formula = _picked(project, formula, options)
+    show = options.show or []
+    if options.model and lists_matches:
+        formula = possible(project, formula, options)
+        show = show if format == "conllu" else ["probability", *show]
     shared: dict[str, Any] = {
         "sample": options.sample,
         "seed": options.seed,
@@ -115,7 +128,9 @@ def run(options: Options) -> int:
     }
     is_treebank = lists_matches and format == "conllu"
     with output_to(project, options.output, is_treebank=is_treebank, is_only_result=True) as output:
-        if options.count:
+        if options.model and not lists_matches:
+            diagnostics = write_expected(project, formula, options, execution, output, format)
+        elif options.count:
             number = count(project, formula, limit=options.limit, **shared)
             output.lines([str(number.value)])
             diagnostics = number.diagnostics
@@ -130,7 +145,7 @@ def run(options: Options) -> int:
                 formula,
                 format=format,
                 file_name=options.output or "",
-                show=options.show or (),
+                show=show,
                 sort=options.sort,
                 context=options.context,
                 width=output.width if options.width is None else options.width or None,

@@ -45,6 +45,11 @@ class Execution:
 DEFAULT_EXECUTION = Execution()
 
 
+def reporting_to(progress: Progress) -> Execution:
+    """The default, with one function that is told of every stage's progress."""
+    return Execution(progress=lambda stage: nullcontext(progress))
+
+
 def in_this_process(execution: Execution) -> Execution:
     """For work whose results are too large to be sent from one process to another."""
     return replace(execution, executor=Threads(execution.executor.jobs))

@@ -1,0 +1,126 @@
+"""What a parser makes of a shard: its best trees, and how likely they and the other arcs are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arcwise.models.labelling import ArcLabels, labelled
+from arcwise.models.parsing.adagrad import softmax
+from arcwise.models.parsing.candidates import heads_to_include
+from arcwise.models.parsing.decoding import best_heads
+from arcwise.models.parsing.parser import Parser
+from arcwise.models.parsing.scorer import Arcs
+from arcwise.models.parsing.stages import Evidence
+from arcwise.models.parsing.word_features import guide_query
+from arcwise.treebank.arrays import Floats, Ints
+from arcwise.treebank.column import Column
+from arcwise.treebank.lazy import lazy
+from arcwise.treebank.reading.tokens import ROOT_HEAD
+from arcwise.treebank.shard import Shard
+from arcwise.treebank.worlds import Copies, Worlds, with_trees
+
+
+class Sharpness(NamedTuple):
+    """What scores are multiplied by, so that their probabilities are neither rash nor timid."""
+
+    heads: float = 0.7
+    labels: float = 4.0
+
+
+class Analysis:
+    """Each part is worked out when first asked for.
+
+    Args:
+        parser: The model.
+        shard: The tagged words.
+        trust: What is added to the probability of each arc that the shard has already.
+
+    Raises:
+        ReadError: The words are not tagged as the parser expects.
+    """
+
+    def __init__(self, parser: Parser, shard: Shard, trust: float = 0) -> None:
+        parser.expectations.require(shard)
+        self.labeller = parser.labeller
+        self._sharpness = Sharpness()
+        self._given = Copies(shard).with_own_trees()
+        graph = self._given.graph
+        self._trust = trust if graph.has_head.any() else 0
+        self._trusted_heads = heads_to_include(graph) if trust else graph.rows[:-1]
+
+        evidence = _last_evidence(parser, self._given)
+        if self._trust:
+            evidence.candidates = evidence.candidates.including(self._trusted_heads)
+        self._opinion = parser.stages[-1].opinion(evidence)
+
+    @property
+    def arcs(self) -> Arcs:
+        """A few possible heads for every word."""
+        return self._opinion.arcs
+
+    @lazy
+    def best(self) -> Worlds:
+        """The likeliest tree of each sentence."""
+        head = self._opinion.head if not self._trust else self._heads_with_trust()
+        words = self._given.graph.rows[:-1]
+        trees = with_trees(self._given, head, self._given_relations(words, self._as_nodes(head)))
+        return labelled(self.labeller, trees, self._trust)
+
+    def _heads_with_trust(self) -> Ints:
+        graph = self._given.graph
+        head = best_heads(self._given, self.arcs, self.trusted_probabilities)
+        # A sentence with no arcs is parsed alike, whether or not its neighbours have any.
+        has_arcs = np.bincount(graph.sentence, graph.has_head).take(graph.sentence[:-1]) > 0
+        return head if has_arcs.all() else np.where(has_arcs, head, self._opinion.head)
+
+    @lazy
+    def trusted_probabilities(self) -> Floats:
+        """For each of `arcs`, the weight by which the best tree is chosen."""
+        arcs = self.arcs
+        is_given = (arcs.heads == self._trusted_heads[:, None]) & (arcs.penalties == 0)
+        weights: Floats = softmax(self._opinion.scores) + self._trust * is_given
+        return weights
+
+    @lazy
+    def head_probabilities(self) -> Floats:
+        """For each of `arcs`, the parser's own probability."""
+        return softmax(self._opinion.scores * self._sharpness.heads)
+
+    def label_probabilities(self, words: Ints, heads: Ints, *, with_trust: bool = False) -> Floats:
+        """A row for each of these arcs, and a column for each label. `nowhere` is the root."""
+        given = self._given_relations(words, heads)
+        margins = self._arc_labels.margins(words, heads, given, self._trust * with_trust)
+        return softmax(margins * self._sharpness.labels)
+
+    def confidence(self, trees: Worlds) -> Floats:
+        """The parser's own probability of each word's head and relation in these trees."""
+        words = self.arcs.words
+        heads = trees.graph.head[:-1]
+        of_heads = np.where(self.arcs.heads == heads[:, None], self.head_probabilities, 0)
+        labels = trees.relations.numbers_among(self.labeller.labels)
+        confidence: Floats = (
+            of_heads.sum(axis=1) * self.label_probabilities(words, heads)[words, labels]
+        )
+        return confidence
+
+    @lazy
+    def _arc_labels(self) -> ArcLabels:
+        return ArcLabels(self.labeller, self.best)
+
+    def _as_nodes(self, head: Ints) -> Ints:
+        return np.where(head == ROOT_HEAD, self._given.graph.nowhere, head)
+
+    def _given_relations(self, words: Ints, heads: Ints) -> Column:
+        """A word's own relation says nothing of an arc from another head."""
+        codes, vocabulary = self._given.relations.take(words)
+        return Column(np.where(self._trusted_heads.take(words) == heads, codes, 0), vocabulary)
+
+
+def _last_evidence(parser: Parser, given: Worlds) -> Evidence:
+    """What the last stage is given, once the others have run."""
+    guide = given if parser.expectations.reads_input else given.copies.without_trees()
+    evidence = Evidence(guide, [guide_query(each) for each in parser.formulas], parser.pruner)
+    for stage in parser.stages[:-1]:
+        assert parser.guide_labeller is not None
+        evidence = stage.opinion(evidence).as_evidence(parser.guide_labeller)
+    return evidence

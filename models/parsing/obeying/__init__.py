@@ -1,0 +1,1 @@
+"""Parsing that is bound by a rule file. The model checker judges every candidate tree."""
