@@ -31,6 +31,7 @@ DISTANCE_BUCKETS = np.array([1, 2, 3, 4, 6, 11])
 POSITIONS = ("attdir", "distance")
 LACKED_SIBLING = {"isfirstchild": LEFT_SIBLING, "islastchild": RIGHT_SIBLING}
 _SUFFIX_LENGTH = 3
+_FAMILY_LENGTH = 2
 _MOST_CHILDREN = 5
 # A multi-valued function gives a word at most so many features.
 _MOST_VALUES = 8
@@ -173,6 +174,10 @@ class Features(Keyed):
             return self._column_hashes(name)
         if name == "coarse_tag":
             return mixed(combined(self._column_hashes("upos"), self._column_hashes("feats.Case")))
+        if name == "tag_family":
+            codes, tags = self._attributes.text("xpos")
+            beginnings = text_hashes(tag[:_FAMILY_LENGTH] for tag in tags.values).take(codes)
+            return mixed(combined(self._column_hashes("upos"), beginnings))
         if name == "outline":
             outline = self._column_hashes("upos")
             for step in (MARKER, FIRST_CHILD):

@@ -7,11 +7,9 @@ import numpy as np
 from arcwise.models.features import Features
 from arcwise.models.labeller import MARGIN, Labeller
 from arcwise.models.templates import (
-    DEFAULT_TEMPLATES,
     Template,
     feature_query,
     parse_templates,
-    read_templates,
 )
 from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Floats, Ints, Mask, where
@@ -25,7 +23,7 @@ _GREATEST_WEIGHT = np.iinfo(np.int16).max
 
 
 class LabelExamples:
-    """The words that have a head and a relation. `templates` names a file.
+    """The words that have a head and a relation. `templates` are lines of text.
 
     Attributes:
         features: A row for each word with its features' numbers, in which 0 is padding.
@@ -35,9 +33,9 @@ class LabelExamples:
     """
 
     def __init__(
-        self, shards: Sequence[Shard], formulas: Sequence[str] = (), templates: str | None = None
+        self, shards: Sequence[Shard], formulas: Sequence[str], templates: Sequence[str]
     ) -> None:
-        self._lines = read_templates(templates or DEFAULT_TEMPLATES)
+        self._lines = list(templates)
         self._formulas = list(formulas)
         queries = [feature_query(formula) for formula in formulas]
         parts = [_Part(shard, queries) for shard in shards]

@@ -9,6 +9,7 @@ import numpy as np
 from arcwise.models.integer_keys import shuffled
 from arcwise.models.label_examples import LabelExamples
 from arcwise.models.labeller import Labeller
+from arcwise.models.templates import DEFAULT_TEMPLATES, read_templates
 from arcwise.treebank.arrays import Floats, Ints, Mask
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.execution import Progress, no_progress
@@ -29,7 +30,7 @@ def train(
 ) -> Labeller:
     """Learns from the words that have a head and a relation. `templates` names a file."""
     require_epochs(epochs)
-    examples = LabelExamples(shards, formulas, templates)
+    examples = LabelExamples(shards, formulas, read_templates(templates or DEFAULT_TEMPLATES))
     weights = _averaged_weights(
         examples.features, examples.gold, examples.allowed, epochs, progress
     )

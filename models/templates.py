@@ -19,6 +19,7 @@ COLUMN_PROPERTIES = ("form", "lemma", "upos", "xpos", "feats")
 PROPERTIES = (
     *COLUMN_PROPERTIES,
     "coarse_tag",
+    "tag_family",
     "suffix",
     "outline",
     "label",

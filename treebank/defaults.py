@@ -32,7 +32,7 @@ PARSING_FOLDS = 10
 # So many of a parser's trees are drawn for each sentence.
 WORLDS = 100
 # What is added to the probability of an arc that the input has already.
-PARSING_TRUST = 0.45
+PARSING_TRUST = 0.3
 
 # Multiword expressions
 FLEXIBILITIES = ("fixed", "semi-fixed", "flexible")

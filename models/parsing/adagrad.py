@@ -18,6 +18,7 @@ BATCH_WORDS = 200
 _LEAST_GRADIENT = 0.01
 # This keeps a feature's first steps in proportion to its gradient.
 _FIRST_SQUARES = 0.1
+_SNAPSHOTS_AN_EPOCH = 3
 
 
 class Regime(NamedTuple):
@@ -27,12 +28,14 @@ class Regime(NamedTuple):
         epochs: How many times to go through the batches.
         margin: The right choice has to win by this much.
         dropout: Each step does without this share of the templates, so as to lean on none too hard.
+        is_averaged: Whether to give the mean of the weights at several times, which is steadier.
     """
 
     epochs: int
     learning_rate: float = 0.06
     margin: float = 2.5
     dropout: float = 0.25
+    is_averaged: bool = True
 
 
 class Batch(NamedTuple):
@@ -57,11 +60,19 @@ def learned_weights(
 ) -> Floats:
     weights: Floats = np.zeros(shape, np.float32)
     squares: Floats = np.full(shape, _FIRST_SQUARES, np.float32)
+    total: Floats = np.zeros(shape if regime.is_averaged else 0, np.float32)
+    snapshots = 0
     for epoch in range(regime.epochs):
-        for step, number in enumerate(shuffled(len(batches), epoch).tolist()):
-            _step(weights, squares, batches[number], regime, seed=epoch * len(batches) + step)
+        order = shuffled(len(batches), epoch)
+        for steps in np.array_split(np.arange(len(batches)), _SNAPSHOTS_AN_EPOCH):
+            for step in steps.tolist():
+                _step(weights, squares, batches[order[step]], regime, epoch * len(batches) + step)
+            # The first epoch's weights are still too far from the last.
+            if regime.is_averaged and epoch:
+                total += weights
+                snapshots += 1
         after_epoch()
-    return weights
+    return total / snapshots if snapshots else weights
 
 
 def _step(weights: Floats, squares: Floats, batch: Batch, regime: Regime, seed: int) -> None:

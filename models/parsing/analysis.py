@@ -1,7 +1,5 @@
 """What a parser makes of a shard: its best trees, and how likely they and the other arcs are."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from arcwise.models.labelling import ArcLabels, labelled
@@ -19,12 +17,8 @@ from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
-
-class Sharpness(NamedTuple):
-    """What scores are multiplied by, so that their probabilities are neither rash nor timid."""
-
-    heads: float = 0.7
-    labels: float = 4.0
+# What a label's margins are multiplied by to give its log probability, chosen on development data.
+_SHARPNESS_OF_LABELS = 4.2
 
 
 class Analysis:
@@ -41,8 +35,8 @@ class Analysis:
 
     def __init__(self, parser: Parser, shard: Shard, trust: float = 0) -> None:
         parser.expectations.require(shard)
+        self.parser = parser
         self.labeller = parser.labeller
-        self._sharpness = Sharpness()
         self._given = Copies(shard).with_own_trees()
         graph = self._given.graph
         self._trust = trust if graph.has_head.any() else 0
@@ -82,21 +76,26 @@ class Analysis:
         return weights
 
     @lazy
-    def head_probabilities(self) -> Floats:
-        """For each of `arcs`, the parser's own probability."""
-        return softmax(self._opinion.scores * self._sharpness.heads)
+    def head_scores(self) -> Floats:
+        """For each of `arcs`, the parser's own log probability but for a constant in each row."""
+        return self._opinion.scores * self._opinion.sharpness
+
+    @property
+    def lags(self) -> Floats:
+        """For each of `arcs`, how unlikely it seems at first sight."""
+        return self._opinion.candidates.lags
 
     def label_probabilities(self, words: Ints, heads: Ints, *, with_trust: bool = False) -> Floats:
         """A row for each of these arcs, and a column for each label. `nowhere` is the root."""
         given = self._given_relations(words, heads)
         margins = self._arc_labels.margins(words, heads, given, self._trust * with_trust)
-        return softmax(margins * self._sharpness.labels)
+        return softmax(margins * _SHARPNESS_OF_LABELS)
 
     def confidence(self, trees: Worlds) -> Floats:
         """The parser's own probability of each word's head and relation in these trees."""
         words = self.arcs.words
         heads = trees.graph.head[:-1]
-        of_heads = np.where(self.arcs.heads == heads[:, None], self.head_probabilities, 0)
+        of_heads = np.where(self.arcs.heads == heads[:, None], softmax(self.head_scores), 0)
         labels = trees.relations.numbers_among(self.labeller.labels)
         confidence: Floats = (
             of_heads.sum(axis=1) * self.label_probabilities(words, heads)[words, labels]

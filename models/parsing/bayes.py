@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arcwise.models.parsing.candidates import pruned
+from arcwise.models.parsing.candidates import Candidates, pruned
 from arcwise.models.parsing.scorer import Arcs
 from arcwise.models.parsing.stages import Evidence, Lesson, Opinion
 from arcwise.models.stored import list_of_texts
@@ -55,6 +55,8 @@ class BayesStage(NamedTuple):
 
 
 class _Posterior(Opinion):
+    sharpness = 1.0
+
     def __init__(self, stage: BayesStage, evidence: Evidence) -> None:
         super().__init__(evidence)
         self._stage = stage
@@ -67,8 +69,8 @@ class _Posterior(Opinion):
         # P(class) times P(tag | class) is the share of the words that have both.
         self._log_joint = np.log(np.pad(stage.counts, ((0, 2), (0, 1))) + _UNSEEN)
 
-    def _arcs(self) -> Arcs:
-        return pruned(self._graph, self._scores_of).arcs
+    def _candidates(self) -> Candidates:
+        return pruned(self._graph, self._scores_of)
 
     def _scores(self) -> Floats:
         return self._scores_of(self.arcs)

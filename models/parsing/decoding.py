@@ -19,7 +19,7 @@ _LEAST_PROBABILITY = 1e-5
 _FLOOR = 1e-30
 # Most crossings that the arcs' scores alone would give are errors. So a tree with one has to beat
 # the best tree without by this much, in log probability.
-CROSSING_COST = 3.0
+_CROSSING_COST = 3.0
 _PROJECTIVE_WORDS = 200
 
 
@@ -39,7 +39,7 @@ def best_heads(shard: Shard, arcs: Arcs, probabilities: Floats) -> Ints:
 
     gains = _scores_of(crossing, arcs, scores, graph) - _scores_of(projective, arcs, scores, graph)
     sentence = graph.sentence.take(arcs.words)
-    is_worth_crossing = np.bincount(sentence, gains) > CROSSING_COST
+    is_worth_crossing = np.bincount(sentence, gains) > _CROSSING_COST
     return np.where(is_worth_crossing.take(sentence), crossing, projective)
 
 

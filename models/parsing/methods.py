@@ -11,7 +11,11 @@ from arcwise.models.parsing.transitions.systems import SYSTEMS
 from arcwise.treebank import defaults
 from arcwise.treebank.errors import ArcwiseError
 
-_STACKED = ("arc-eager", "mst")
+# In a recipe, this stands for the transition system that suits the treebank.
+_TRANSITIONS = "transitions"
+_STACKED = (_TRANSITIONS, "mst")
+# Where more of the arcs than this are not projective, it pays that `swap` can draw them.
+_FEW_CROSSINGS = 0.01
 
 
 def stages_of(method: str, or_else: str = "") -> tuple[str, ...]:
@@ -20,6 +24,13 @@ def stages_of(method: str, or_else: str = "") -> tuple[str, ...]:
         known = ", ".join(filter(None, [*defaults.PARSING_METHODS, or_else]))
         raise ArcwiseError(f"unknown method {method!r}: use one of {known}")
     return _STACKED if method == "stacked" else (method,)
+
+
+def suited(method: str, crossing_share: float) -> str:
+    """The method of a stage, for a treebank in which this share of the arcs is not projective."""
+    if method != _TRANSITIONS:
+        return method
+    return "swap" if crossing_share > _FEW_CROSSINGS else "arc-eager"
 
 
 def learner_of(method: str, is_stacked: bool, word_count: int) -> Learner:

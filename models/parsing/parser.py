@@ -33,6 +33,7 @@ class Parser:
         labeller: It gives each arc its relation.
         formulas: Those whose truth is a feature.
         expectations: The columns and tags of the words that it was trained on.
+        crossing_share: The share of their arcs that were not projective.
 
     >>> arcwise.train_parser(arcwise.load("examples/english.conllu"))
     <Parser: mst on arc-eager, 29 labels>
@@ -44,6 +45,7 @@ class Parser:
     labeller: Labeller
     formulas: Sequence[str]
     expectations: Expectations
+    crossing_share: float
 
     def __repr__(self) -> str:
         methods = " on ".join(stage.method for stage in reversed(self.stages))
@@ -74,6 +76,7 @@ class Parser:
                 labeller_from(content["labeller"]),
                 formulas,
                 Expectations.checked(list_of_texts(content["columns"]), dict(content["tags"])),
+                float(content["crossing_share"]),
             )
 
     def to_bytes(self) -> bytes:
@@ -88,6 +91,7 @@ class Parser:
             "version": VERSION,
             "columns": self.expectations.columns,
             "tags": self.expectations.tags,
+            "crossing_share": self.crossing_share,
             "formulas": self.formulas,
             "pruner": self.pruner.content(),
             "stages": [{"method": stage.method, **stage.content()} for stage in self.stages],

@@ -41,7 +41,8 @@ class Chance:
     def numbers(self, words: Ints | slice, draw: int) -> Floats:
         """For each of these words, a number from 0 up to 1. Each draw gives other numbers."""
         keys = mixed(combined(self._seeds[words], np.array(draw, np.uint64)))
-        return (keys >> np.uint64(64 - _BITS)).astype(float) / (1 << _BITS)
+        numbers: Floats = (keys >> np.uint64(64 - _BITS)).astype(float) / (1 << _BITS)
+        return numbers
 
 
 class Lotteries:

@@ -16,7 +16,7 @@ from arcwise.treebank.shard import Shard
 
 # A label that is one margin ahead of another is so much ahead in log probability.
 _LOG_ODDS_OF_MARGIN = 6.0
-LABEL_REGIME = Regime(epochs=4, learning_rate=0.06, margin=2.5, dropout=0.4)
+LABEL_REGIME = Regime(epochs=4, learning_rate=0.1, dropout=0.3, is_averaged=False)
 # Weights are rounded to steps of this size, which makes the file several times as small.
 _STEP = 1 / 32
 # A weight of up to so many steps is dropped, and so is a feature with none of over so many.
@@ -27,7 +27,7 @@ _STEPS_OF_IDLE_FEATURE = 2
 def learned_labeller(
     gold: Sequence[Shard],
     formulas: Sequence[str],
-    templates: str | None,
+    templates: Sequence[str],
     after_epoch: Callable[[], None],
 ) -> Labeller:
     examples = LabelExamples(gold, formulas, templates)

@@ -17,8 +17,8 @@ WEIGHT_UNIT = 64
 _CHUNK_ARCS = 8192
 _WEIGHT_TYPE = "i1"
 _GREATEST_WEIGHT = np.iinfo(np.int8).max
-# Stored weights up to this are noise, and the file is half the size without them.
-_GREATEST_NOISE = 3
+# Stored weights up to this are noise, and the file is much smaller without them.
+_GREATEST_NOISE = 2
 # Features that share a weight cost accuracy, and a large table costs time.
 _WEIGHTS_A_WORD = 120
 _FEWEST_BITS = 14
@@ -79,7 +79,7 @@ class Scorer(NamedTuple):
         """Each wanted arc's log probability but for a constant in its row; else minus infinity."""
         dependents, heads = arcs.flat
         possible = where((dependents != heads) & np.ravel(wanted))
-        scores = np.full(arcs.heads.shape, -np.inf, np.float32)
+        scores: Floats = np.full(arcs.heads.shape, -np.inf, np.float32)
         scores.ravel()[possible] = self.totals(
             features, dependents.take(possible), heads.take(possible)
         )

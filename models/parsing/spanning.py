@@ -31,12 +31,14 @@ class SpanningStage(NamedTuple):
 
 
 class _ScoredArcs(Opinion):
+    sharpness = 0.6
+
     def __init__(self, scorer: Scorer, evidence: Evidence) -> None:
         super().__init__(evidence)
         self._scorer = scorer
 
     def _scores(self) -> Floats:
-        candidates = self.evidence.candidates
+        candidates = self.candidates
         is_serious = candidates.are_serious
         features = self._scorer.features(self.evidence.features)
         scores = self._scorer.scores(features, self.arcs, is_serious)

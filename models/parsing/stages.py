@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -70,15 +70,26 @@ class Evidence:
 
 
 class Opinion(ABC):
-    """What a stage makes of some sentences. Each part is worked out when first asked for."""
+    """What a stage makes of some sentences. Each part is worked out when first asked for.
+
+    Attributes:
+        sharpness: What its scores are multiplied by, so that their probabilities are neither rash
+            nor timid. It was chosen on development data.
+    """
+
+    sharpness: ClassVar[float]
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
 
     @lazy
-    def arcs(self) -> Arcs:
+    def candidates(self) -> Candidates:
         """A few possible heads for every word, among them its head in the best tree."""
-        return self._arcs()
+        return self._candidates()
+
+    @property
+    def arcs(self) -> Arcs:
+        return self.candidates.arcs
 
     @lazy
     def scores(self) -> Floats:
@@ -103,8 +114,8 @@ class Opinion(ABC):
         certainty: Floats = chosen - np.where(is_chosen, -_SURE, self.scores).max(axis=1)
         return certainty
 
-    def _arcs(self) -> Arcs:
-        return self.evidence.candidates.arcs
+    def _candidates(self) -> Candidates:
+        return self.evidence.candidates
 
     @abstractmethod
     def _scores(self) -> Floats: ...
@@ -139,12 +150,9 @@ class Learner(Protocol):
     ) -> Stage: ...
 
 
-def templates_path(name: str) -> str:
-    return os.path.join(os.path.dirname(__file__), f"{name}.templates")
-
-
 def shipped_templates(name: str) -> list[str]:
-    return [line for _, line in template_lines(templates_path(name))]
+    path = os.path.join(os.path.dirname(__file__), f"{name}.templates")
+    return [line for _, line in template_lines(path)]
 
 
 def arc_templates(is_stacked: bool) -> list[str]:

@@ -12,12 +12,13 @@ from arcwise.models.parsing.adagrad import BATCH_WORDS, Regime, learned_weights
 from arcwise.models.parsing.arc_features import ArcFeatures
 from arcwise.models.parsing.candidates import arcs_in_reach, words_to_learn
 from arcwise.models.parsing.expectations import Expectations
-from arcwise.models.parsing.methods import learner_of
+from arcwise.models.parsing.methods import learner_of, suited
 from arcwise.models.parsing.parser import Parser
 from arcwise.models.parsing.relations import LABEL_REGIME, learned_labeller
 from arcwise.models.parsing.scorer import Scorer, stored_weights, table_bits
-from arcwise.models.parsing.stages import Evidence, Lesson, Stage, shipped_templates, templates_path
+from arcwise.models.parsing.stages import Evidence, Lesson, Stage, shipped_templates
 from arcwise.models.parsing.word_features import WordFeatures, guide_query
+from arcwise.models.templates import DEFAULT_TEMPLATES, read_templates
 from arcwise.treebank.arrays import Ints, where
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.running.execution import Progress, no_progress
@@ -94,6 +95,8 @@ class _Training:
         self._text = text
         self._recipe = recipe
         self._word_count = sum(part.gold.graph.word_count for part in text)
+        crossings = sum(int(part.gold.attributes.flag("nonprojective").sum()) for part in text)
+        self._crossing_share = crossings / max(self._word_count, 1)
         self._queries = [guide_query(formula) for formula in recipe.formulas]
         self._progress = progress
         models = len(recipe.methods) + _FOLDS * (len(recipe.methods) - 1)
@@ -117,17 +120,26 @@ class _Training:
             stage, lessons = self._stage(number, lessons, guide_labeller)
             stages.append(stage)
         expectations = Expectations.of([part.gold for part in self._text], recipe.reads_input)
-        return Parser(pruner, stages, guide_labeller, labeller, recipe.formulas, expectations)
+        return Parser(
+            pruner,
+            stages,
+            guide_labeller,
+            labeller,
+            recipe.formulas,
+            expectations,
+            self._crossing_share,
+        )
 
     def _labeller(self) -> Labeller:
+        templates = read_templates(DEFAULT_TEMPLATES) + shipped_templates("labels")
         formulas = [query.text for query in self._queries if not reads_relations(query.core)]
         return learned_labeller(
-            [part.gold for part in self._text], formulas, None, self._count_epoch
+            [part.gold for part in self._text], formulas, templates, self._count_epoch
         )
 
     def _guide_labeller(self) -> Labeller:
         gold = [part.gold for part in self._text]
-        return learned_labeller(gold, (), templates_path("guide_labels"), self._count_epoch)
+        return learned_labeller(gold, (), shipped_templates("guide_labels"), self._count_epoch)
 
     def _pruner(self) -> Scorer:
         templates = shipped_templates("pruner")
@@ -145,9 +157,8 @@ class _Training:
     ) -> tuple[Stage, list[tuple[int, Lesson]]]:
         """The model of all the words, and the lessons of the next stage, if there is one."""
         recipe = self._recipe
-        learner = learner_of(
-            recipe.methods[number], number > 0 or recipe.reads_input, self._word_count
-        )
+        method = suited(recipe.methods[number], self._crossing_share)
+        learner = learner_of(method, number > 0 or recipe.reads_input, self._word_count)
         examples = [(fold, each) for fold, lesson in lessons for each in learner.examples(lesson)]
 
         def learned(left_out: int | None) -> Stage:

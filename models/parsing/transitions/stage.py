@@ -15,8 +15,9 @@ from arcwise.models.parsing.adagrad import (
     softmax,
 )
 from arcwise.models.parsing.arc_features import ArcFeatures
+from arcwise.models.parsing.candidates import Candidates
 from arcwise.models.parsing.randomness import Chance, Lotteries, word_seeds
-from arcwise.models.parsing.scorer import WEIGHT_UNIT, Arcs, Scorer, stored_weights
+from arcwise.models.parsing.scorer import WEIGHT_UNIT, Scorer, stored_weights
 from arcwise.models.parsing.stages import (
     Evidence,
     Lesson,
@@ -44,6 +45,7 @@ _RUNS = 16
 # The pruner has this many votes, so that a head that no run gave is still possible.
 _PRUNER_VOTES = 0.5
 _LEARNING_RATE = 0.04
+_DROPOUT = 0.4
 _TAG_BITS = 32
 # The features of so many configurations fit in the processor's cache.
 _CHUNK = 4096
@@ -107,6 +109,8 @@ class TransitionStage(NamedTuple):
 class _Runs(Opinion):
     """The tree is that of the likeliest action at each step."""
 
+    sharpness = 0.5
+
     def __init__(self, stage: TransitionStage, evidence: Evidence) -> None:
         super().__init__(evidence)
         scorer = stage.scorer
@@ -135,10 +139,10 @@ class _Runs(Opinion):
     def _certainty(self) -> Floats:
         return self._least_leads
 
-    def _arcs(self) -> Arcs:
+    def _candidates(self) -> Candidates:
         nowhere = self.evidence.guide.graph.nowhere
         heads = np.where(self.head == ROOT_HEAD, nowhere, self.head)
-        return self.evidence.candidates.including(heads).arcs
+        return self.evidence.candidates.including(heads)
 
     def _scores(self) -> Floats:
         guide = self.evidence.guide
@@ -221,7 +225,9 @@ class TransitionLearner:
         self, examples: Sequence[Batch], epochs: int, after_epoch: Callable[[], None]
     ) -> TransitionStage:
         shape = 1 << self._bits, 1 << self._system.action_bits
-        weights = learned_weights(examples, shape, Regime(epochs, _LEARNING_RATE), after_epoch)
+        weights = learned_weights(
+            examples, shape, Regime(epochs, _LEARNING_RATE, dropout=_DROPOUT), after_epoch
+        )
         return TransitionStage(
             self._method, Scorer(self._arc_templates, stored_weights(weights)), self._templates
         )

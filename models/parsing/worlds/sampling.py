@@ -12,8 +12,8 @@ from arcwise.logic.language.builder import Key
 from arcwise.logic.language.dependence import reads_enhanced_graph
 from arcwise.logic.language.simplify import simplify
 from arcwise.models.integer_keys import first_of_pair, pair_keys, second_of_pair
+from arcwise.models.parsing.adagrad import softmax
 from arcwise.models.parsing.analysis import Analysis
-from arcwise.models.parsing.decoding import CROSSING_COST
 from arcwise.models.parsing.randomness import Chance, Lotteries, word_seeds
 from arcwise.query.hits import Query
 from arcwise.treebank import limits
@@ -26,6 +26,12 @@ from arcwise.treebank.worlds import Copies, Worlds
 
 # A copy that is no tree after so many rounds takes the best one.
 _ROUNDS = 40
+# A new crossing may stay with a chance of so many times the share of crossing arcs in training.
+_TOLERANCE_OF_CROSSINGS = 6
+# Long and unusual arcs are the likeliest to cross others, and so to be drawn again. They start with
+# a bonus that makes up for that. It was chosen on development data.
+_BONUS_OF_LAG = 0.2
+_GREATEST_LAG = 12
 # These draws come after those of the rounds.
 _LABEL_DRAW = _ROUNDS + 1
 _CROSSING_DRAWS = _ROUNDS + 2
@@ -58,7 +64,9 @@ class _Sampler:
         self._best = analysis.best
         heads = analysis.arcs.heads
         self._heads = np.where(heads == self._best.graph.nowhere, ROOT_HEAD, heads)
-        self._lotteries = Lotteries(analysis.head_probabilities)
+        bonus = _BONUS_OF_LAG * np.minimum(analysis.lags, _GREATEST_LAG)
+        self._lotteries = Lotteries(softmax(analysis.head_scores + bonus))
+        self._chance_to_cross = analysis.parser.crossing_share * _TOLERANCE_OF_CROSSINGS
         self._seeds = word_seeds(self._best)
 
     def worlds(self, copies: Copies) -> Worlds:
@@ -80,7 +88,7 @@ class _Sampler:
             part = Copies(self._best, copies.sentences.take(changed))
             rows = copies.rows_of(part.words, changed.take(part.copy))
             luck = chance.numbers(copies.sentence_start.take(changed), _CROSSING_DRAWS + draw)
-            may_cross = luck < np.exp(-CROSSING_COST)
+            may_cross = luck < self._chance_to_cross
             drawing = rows.compress(self._have_to_draw_again(part, head.take(rows), may_cross))
             if not len(drawing):
                 return head
