@@ -17,6 +17,8 @@ from harness import Bench
 SUITES = ("query_command", "query_loaded", "shell_latency", "check_command", "repair_command")
 ON_REQUEST = (
     "parsing",
+    "udpipe",
+    "probabilities",
     "learning",
     "expressions",
     "sud",
