@@ -140,6 +140,7 @@ class Hits:
             stands for in it. A node may then come several times.
 
     Attributes:
+        searched: The shard of which the formula was asked, which is their own unless it is parsed.
         known: The values of keys that the query has worked out itself.
     """
 
@@ -149,6 +150,7 @@ class Hits:
         self.query = query
         self.shard = shard
         self.nodes = nodes
+        self.searched = shard
         self.known: dict[s.Node, Column] = {}
         self.are_ways = chosen is not None
         if chosen is not None:

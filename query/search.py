@@ -95,6 +95,7 @@ class _ShardSearch(NamedTuple):
         search = self.search
         checker = Checker(shard)
         hits = search.query.run(shard, checker)
+        absent = Absent.of(self.wanted, hits.searched)
         totals = Totals(len(hits), 0, shard.graph.word_count, shard.graph.sentence_count)
         if search.counts_sentences:
             totals.matching_sentences = len(hits.sentences)
@@ -104,7 +105,6 @@ class _ShardSearch(NamedTuple):
             hits, totals.matches = hits.every_way(checker, limit)
         if search.explains and not totals.matches:
             totals.partial_matches = count_partial_matches(search.query, checker)
-        absent = Absent.of(self.wanted, hits.shard)
         return _ShardResult(self._value(hits), totals, absent, shard.is_last)
 
     def _value(self, hits: Hits) -> Any:

@@ -58,41 +58,57 @@ def learned_weights(
     regime: Regime,
     after_epoch: Callable[[], None],
 ) -> Floats:
-    weights: Floats = np.zeros(shape, np.float32)
-    squares: Floats = np.full(shape, _FIRST_SQUARES, np.float32)
+    model = _Model(shape, regime)
     total: Floats = np.zeros(shape if regime.is_averaged else 0, np.float32)
     snapshots = 0
     for epoch in range(regime.epochs):
         order = shuffled(len(batches), epoch)
         for steps in np.array_split(np.arange(len(batches)), _SNAPSHOTS_AN_EPOCH):
             for step in steps.tolist():
-                _step(weights, squares, batches[order[step]], regime, epoch * len(batches) + step)
+                model.step(batches[order[step]], seed=epoch * len(batches) + step)
             # The first epoch's weights are still too far from the last.
             if regime.is_averaged and epoch:
-                total += weights
+                total += model.weights
                 snapshots += 1
         after_epoch()
-    return total / snapshots if snapshots else weights
+    return total / snapshots if snapshots else model.weights
 
 
-def _step(weights: Floats, squares: Floats, batch: Batch, regime: Regime, seed: int) -> None:
-    template_count = len(batch.rows)
-    kept = shuffled(template_count, seed)[int(template_count * regime.dropout) :]
-    rows = batch.rows.take(kept, axis=0).reshape(len(kept), -1)
-    scores = weights.take(rows, axis=0).sum(axis=0).reshape(batch.is_right.shape)
-    scores *= np.float32(template_count / len(kept))
-    scores += batch.penalties - np.float32(regime.margin) * batch.is_right
-    gradient = (softmax(scores) - batch.is_right).ravel()
+class _Model:
+    """The weights so far, and for each the sum of the squares of its gradients."""
 
-    choices = np.flatnonzero(np.abs(gradient) > _LEAST_GRADIENT)
-    width = weights.shape[1]
-    place, column = np.divmod(choices, width)
-    cells = (rows.take(place, axis=1).astype(np.intp) * width + column).ravel()
-    slopes = np.tile(gradient.take(choices), len(kept))
-    np.add.at(squares.ravel(), cells, slopes * slopes)
-    changes = np.float32(regime.learning_rate) * slopes / np.sqrt(squares.take(cells))
-    np.subtract.at(weights.ravel(), cells, changes)
-    weights[0] = 0
+    def __init__(self, shape: tuple[int, int], regime: Regime) -> None:
+        self.weights: Floats = np.zeros(shape, np.float32)
+        self._regime = regime
+        self._squares: Floats = np.full(self.weights.size, _FIRST_SQUARES, np.float32)
+        # This is all 0 between steps. Adding up in it is faster than sorting the cells.
+        self._gradient: Floats = np.zeros(self.weights.size, np.float32)
+
+    def step(self, batch: Batch, seed: int) -> None:
+        template_count = len(batch.rows)
+        kept = shuffled(template_count, seed)[int(template_count * self._regime.dropout) :]
+        rows = batch.rows.take(kept, axis=0).reshape(len(kept), -1)
+        scores = self.weights.take(rows, axis=0).sum(axis=0).reshape(batch.is_right.shape)
+        scores *= np.float32(template_count / len(kept))
+        scores += batch.penalties - np.float32(self._regime.margin) * batch.is_right
+        errors = (softmax(scores) - batch.is_right).ravel()
+
+        choices = np.flatnonzero(np.abs(errors) > _LEAST_GRADIENT)
+        width = self.weights.shape[1]
+        place, column = np.divmod(choices, width)
+        cells = (rows.take(place, axis=1).astype(np.intp) * width + column).ravel()
+        self._descend(cells, np.tile(errors.take(choices), len(kept)))
+
+    def _descend(self, cells: Ints, slopes: Floats) -> None:
+        """A cell may come many times, and is then given the same new value each time."""
+        np.add.at(self._gradient, cells, slopes)
+        gradient = self._gradient.take(cells)
+        self._gradient[cells] = 0
+        squares = self._squares.take(cells) + gradient * gradient
+        self._squares[cells] = squares
+        changes = np.float32(self._regime.learning_rate) * gradient / np.sqrt(squares)
+        self.weights.ravel()[cells] = self.weights.take(cells) - changes
+        self.weights[0] = 0
 
 
 def softmax(scores: Floats) -> Floats:

@@ -18,7 +18,7 @@ from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
 # What a label's margins are multiplied by to give its log probability, chosen on development data.
-_SHARPNESS_OF_LABELS = 4.2
+_SHARPNESS_OF_LABELS = 4.5
 
 
 class Analysis:

@@ -36,7 +36,7 @@ class Parser:
         crossing_share: The share of their arcs that were not projective.
 
     >>> arcwise.train_parser(arcwise.load("examples/english.conllu"))
-    <Parser: mst on arc-eager, 29 labels>
+    <Parser: mst on swap, 29 labels>
     """
 
     pruner: Scorer

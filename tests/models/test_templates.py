@@ -1,11 +1,13 @@
 """How the functions of feature templates are spelt, and where they lead."""
 
+import numpy as np
 import pytest
-from support import conllu
+from support import ENGLISH, conllu
 
 import arcwise
 from arcwise.models.features import Features
-from arcwise.models.templates import parse_templates, read_templates
+from arcwise.models.reattached import Reattached
+from arcwise.models.templates import DEFAULT_TEMPLATES, parse_templates, read_templates
 
 
 def test_the_grandparent_in_capitals_is_that_of_the_head():
@@ -31,3 +33,20 @@ def test_a_misspelt_function(tmp_path, function, advice):
     path.write_text(f"G.LEMMA\n{function}\n")
     with pytest.raises(arcwise.ReadError, match=f":2: unknown feature function .*{advice}"):
         read_templates(str(path))
+
+
+def test_under_its_own_head_a_word_has_the_features_that_it_has_in_its_tree():
+    (shard,) = arcwise.load(ENGLISH).project.corpus.shards
+    features = Features(shard, [])
+    features.take_labels_of(shard)
+    words = np.arange(shard.graph.word_count)
+    reattached = Reattached(features, words, shard.graph.head[words])
+
+    def keys(source, template):
+        return [
+            (words[rows].tolist(), found[: len(words)].tolist())
+            for rows, found in source.all_keys(template)
+        ]
+
+    for template in parse_templates(read_templates(DEFAULT_TEMPLATES), formula_count=0):
+        assert keys(reattached, template) == keys(features, template), template

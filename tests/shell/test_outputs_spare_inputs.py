@@ -59,7 +59,11 @@ READS = {
         "lexicon.tsv",
     ],
     "parse apply corpus --model parser.json -o": [*TREEBANK, "parser.json"],
+    "parse apply corpus --model parser.json -r ud -r k.rules -o": RULE_FILES,
     "parse train corpus --method mst -o": TREEBANK,
+    "parse train parsed.txt --method bayes --stack-on gold -o": GOLD,
+    "query VERB corpus --model parser.json --format csv -o": ["parser.json"],
+    "query VERB corpus --model parser.json --count -o": ["parser.json"],
     "relabel apply corpus --model model.json -o": [*TREEBANK, "model.json"],
     "relabel train corpus --templates f.templates -o": [*TREEBANK, "f.templates"],
     "score gold parsed.txt --where listed -r k.rules --format text -o": ONE_FILE

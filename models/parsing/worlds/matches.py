@@ -79,6 +79,7 @@ class PossibleQuery(Query):
             self._found(worlds, parsed) for worlds in possible_worlds(analysis, self._world_count)
         ]
         hits = Hits(self, parsed, *Ways.stacked([part.ways for part in parts]))
+        hits.searched = analysis.best
         hits.known = {
             value: stacked([part.values[value] for part in parts]) for value in parts[0].values
         }
