@@ -1,5 +1,7 @@
 """What a parser makes of a shard: its best trees, and how likely they and the other arcs are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from arcwise.models.labelling import ArcLabels, labelled
@@ -10,7 +12,7 @@ from arcwise.models.parsing.parser import Parser
 from arcwise.models.parsing.scorer import Arcs
 from arcwise.models.parsing.stages import Evidence
 from arcwise.models.parsing.word_features import guide_query
-from arcwise.treebank.arrays import Floats, Ints
+from arcwise.treebank.arrays import Floats, Ints, Mask
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.tokens import ROOT_HEAD
@@ -19,6 +21,8 @@ from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
 # What a label's margins are multiplied by to give its log probability, chosen on development data.
 _SHARPNESS_OF_LABELS = 4.5
+# A sentence follows another scheme if the model does not know this share of its relations.
+_SHARE_OF_FOREIGN_RELATIONS = 0.2
 
 
 class Analysis:
@@ -39,8 +43,9 @@ class Analysis:
         self.labeller = parser.labeller
         self._given = Copies(shard).with_own_trees()
         graph = self._given.graph
-        self._trust = trust if graph.has_head.any() else 0
-        self._trusted_heads = heads_to_include(graph) if trust else graph.rows[:-1]
+        self._is_trusted = _has_known_scheme(self._given, self.labeller.labels) & bool(trust)
+        self._trust = trust if self._is_trusted.any() else 0
+        self._trusted_heads = np.where(self._is_trusted, heads_to_include(graph), graph.rows[:-1])
 
         evidence = _last_evidence(parser, self._given)
         if self._trust:
@@ -61,11 +66,11 @@ class Analysis:
         return labelled(self.labeller, trees, self._trust)
 
     def _heads_with_trust(self) -> Ints:
-        graph = self._given.graph
         head = best_heads(self._given, self.arcs, self.trusted_probabilities)
-        # A sentence with no arcs is parsed alike, whether or not its neighbours have any.
-        has_arcs = np.bincount(graph.sentence, graph.has_head).take(graph.sentence[:-1]) > 0
-        return head if has_arcs.all() else np.where(has_arcs, head, self._opinion.head)
+        if self._is_trusted.all():
+            return head
+        # The other sentences are parsed alike, whether or not their neighbours have trees.
+        return np.where(self._is_trusted, head, self._opinion.head)
 
     @lazy
     def trusted_probabilities(self) -> Floats:
@@ -113,6 +118,21 @@ class Analysis:
         """A word's own relation says nothing of an arc from another head."""
         codes, vocabulary = self._given.relations.take(words)
         return Column(np.where(self._trusted_heads.take(words) == heads, codes, 0), vocabulary)
+
+
+def _has_known_scheme(given: Worlds, labels: Sequence[str]) -> Mask:
+    """For each word, whether its sentence has arcs, and with the kind of relations that these are.
+
+    The heads of another annotation scheme would only mislead.
+    """
+    graph = given.graph
+    types = frozenset(label.partition(":")[0] for label in labels)
+    codes, vocabulary = given.attributes.text("deprel")
+    is_foreign = (codes != 0) & ~vocabulary.accepting(frozenset(), types).take(codes)
+    arcs = np.bincount(graph.sentence, graph.has_head)
+    is_known = np.bincount(graph.sentence, is_foreign) < arcs * _SHARE_OF_FOREIGN_RELATIONS
+    has_known_scheme: Mask = is_known.take(graph.sentence[:-1])
+    return has_known_scheme
 
 
 def _last_evidence(parser: Parser, given: Worlds) -> Evidence:

@@ -28,13 +28,21 @@ def test_with_enough_trust_the_trees_of_the_input_stay(parser):
     assert parsed(given, parser) == language(12, seed=3)
 
 
+def test_the_trees_of_another_scheme_are_not_trusted(parser):
+    gold = language(12, seed=3)
+    ours = gold.replace("\t2\tobl", "\t4\tnmod")
+    theirs = gold.replace("\t2\tobl", "\t5\tpobj").replace("\t6\tcase", "\t2\tprep")
+    theirs = theirs.replace("\tobj", "\tdobj")
+    assert parsed(ours + theirs, parser, trust=100) == ours + gold
+
+
 @pytest.mark.parametrize("length", [1, 2, 11, 250, 1200])
 @pytest.mark.parametrize("trust", [0, 100])
 def test_any_words_become_one_tree_even_from_roots_and_cycles(parser, length, trust):
     chance = random.Random(length)
     words = ["cat/NOUN", "sees/VERB", "of/ADP", "new/INTJ"]
     heads = [chance.choice([0, chance.randint(1, length)]) for _ in range(length)]
-    text = conllu(" ".join(f"{chance.choice(words)}/{head}/dep" for head in heads))
+    text = conllu(" ".join(f"{chance.choice(words)}/{head}/obl" for head in heads))
     trees = bank(parsed(text, parser, trust=trust))
     assert len(trees.query("root")) == 1
     assert len(trees.query("<head*> root")) == length

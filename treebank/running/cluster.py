@@ -80,9 +80,10 @@ class Cluster(Executor):
         measured = in_order(client.get_executor(pure=False), jobs, _measure, readers, wait_for)
         # Its tasks have to be cancelled while the client is still open.
         with closing(measured):
-            task = partial(_read_and_work, work)
+            sent_work = _sent_once(client, work)
+            tasks = ([sent_work, read] for read in _placed(measured))
             pool = client.get_executor(pure=False)
-            yield from in_order(pool, jobs, task, _placed(measured), wait_for)
+            yield from in_order(pool, jobs, _read_and_work, tasks, wait_for)
 
     def _wait_for_worker(self, client: Any, seconds: float, stop: Cancellation) -> int:
         """Returns how many threads the workers have, as soon as there is one."""
@@ -159,5 +160,21 @@ def _read_from(start: Origin | None, read: ReadShard) -> Shard:
     return shard
 
 
-def _read_and_work(work: Callable[[Shard], Value], read: ReadShard) -> Value:
+def _sent_once(client: Any, work: Callable[[Shard], Value]) -> Any:
+    """A future of the work, which may hold a large model.
+
+    Scattered data would be lost with its worker, but a task can be run again.
+    """
+    import dask.config
+
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+        return client.submit(partial(_unchanged, work), pure=False)
+
+
+def _unchanged(value: Value) -> Value:
+    return value
+
+
+def _read_and_work(task: list[Any]) -> Any:
+    work, read = task
     return work(read())
