@@ -15,6 +15,7 @@ from arcwise.treebank import defaults
 from arcwise.treebank.running.execution import Progress, no_progress, reporting_to
 from arcwise.warning import warn_of
 from arcwise.workflows.querying import match_frame
+from arcwise.workflows.rules_in_use import Names
 
 if TYPE_CHECKING:
     import polars as pl
@@ -75,7 +76,8 @@ def cross_validate(
         epochs: As in `train_parser`.
         progress: A function that is told how much is done, and of how much.
 
-    >>> len(arcwise.cross_validate(arcwise.load("examples"), folds=2, method="bayes").las)
+    >>> gold = arcwise.load("examples/english.conllu")
+    >>> len(arcwise.cross_validate(gold, folds=2, method="bayes").las)
     2
     """
     result = workflows.cross_validate(
@@ -99,6 +101,8 @@ def parse(
     model: Parser | FilePath | None = None,
     *,
     rules: RuleSource | None = None,
+    select: Names = (),
+    ignore: Names = (),
     trust: float = defaults.PARSING_TRUST,
     confidence: bool = False,
 ) -> Treebank:
@@ -108,9 +112,11 @@ def parse(
         bank: The tagged words, with or without trees.
         model: A parser, or its file. With none, the rules are the grammar.
         rules: Packs, rule files or `Rules`, whose checks the trees have to obey.
+        select: The only checks to obey. A name may be a pattern such as `leaf-*`.
+        ignore: Checks not to obey.
         trust: What is added to the probability of each arc that the treebank has already. With 0
             its trees count for nothing.
-        confidence: Whether to write each arc's probability to MISC, as `Confidence`.
+        confidence: Whether to write each arc's probability to MISC, as `ArcConfidence`.
 
     >>> bank = arcwise.load("examples/english.conllu")
     >>> parsed = arcwise.parse(bank, arcwise.train_parser(bank), rules="ud", trust=0)
@@ -118,7 +124,15 @@ def parse(
     True
     """
     project = bank.project.with_rules(rules)
-    result = workflows.parse(project, model, trust=trust, confidence=confidence, detailed=True)
+    result = workflows.parse(
+        project,
+        model,
+        select=select,
+        ignore=ignore,
+        trust=trust,
+        confidence=confidence,
+        detailed=True,
+    )
     parsed, edits = result.value.load()
     warn_of(result)
     return Treebank(parsed.with_rules(None), edits)

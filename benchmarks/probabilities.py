@@ -45,11 +45,11 @@ def calibration(gold, words, model):
         row(f"A formula of {size} arc{'s' * (size > 1)}", f"{len(truths):,}", f"{error:.3f}")
 
     parsed = arcwise.parse(words, model, confidence=True)
-    ours = parsed.query("*").to_frame("head", "deprel", "misc.Confidence")
+    ours = parsed.query("*").to_frame("head", "deprel", "misc.ArcConfidence")
     right = gold.query("*").to_frame("head", "deprel")
     truths = (ours["head"] == right["head"]) & (ours["deprel"] == right["deprel"])
-    error = calibration_error(ours["misc.Confidence"].cast(float), truths)
-    row("`Confidence`", f"{len(truths):,}", f"{error:.3f}")
+    error = calibration_error(ours["misc.ArcConfidence"].cast(float), truths)
+    row("`ArcConfidence`", f"{len(truths):,}", f"{error:.3f}")
 
 
 def counts(gold, words, model):

@@ -18,7 +18,6 @@ from arcwise.models.templates import feature_query, parse_templates
 from arcwise.models.weight_table import WeightTable
 from arcwise.repair.fields import checked
 from arcwise.treebank.arrays import Ints, Mask
-from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
 from arcwise.treebank.reading.text_files import read_versioned
 from arcwise.treebank.writing.gate import FileGate
@@ -27,7 +26,6 @@ FORMAT = "arcwise labeller"
 VERSION = 1
 # The stored weight that equals MIRA's margin.
 MARGIN = 4096
-NO_LABEL = -1
 
 # The types of the file's arrays are little-endian on every machine.
 _KEY_TYPE = "<u8"
@@ -65,10 +63,6 @@ class Labeller:
     def weight_table(self) -> WeightTable:
         """The weights, indexed by key. It is built on first use, and then serves every shard."""
         return WeightTable(self.keys, self.weights)
-
-    def relations(self, numbers: Ints) -> Column:
-        """The labels with these numbers, where NO_LABEL is absence."""
-        return Column.of_texts([None, *self.labels]).take(numbers + 1)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Labeller":

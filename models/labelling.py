@@ -10,7 +10,7 @@ import numpy as np
 
 from arcwise.models.features import Features, Keyed
 from arcwise.models.integer_keys import text_hashes
-from arcwise.models.labeller import MARGIN, NO_LABEL, Labeller
+from arcwise.models.labeller import MARGIN, Labeller
 from arcwise.models.reattached import Reattached
 from arcwise.models.templates import Template, feature_query, parse_templates, reads_labels
 from arcwise.models.weight_table import WeightTable
@@ -57,7 +57,8 @@ def best_relations(labeller: Labeller, shard: Shard, trust: float) -> Column:
     """Each word's relation. It is absent for a word with no head."""
     graph = shard.graph
     best = _best_labels(labeller, shard, trust)
-    return labeller.relations(np.where(graph.has_head[: graph.word_count], best, NO_LABEL))
+    choices = Column.of_texts([None, *labeller.labels])
+    return choices.take(np.where(graph.has_head[: graph.word_count], best + 1, 0))
 
 
 def _best_labels(labeller: Labeller, shard: Shard, trust: float) -> Ints:
@@ -95,16 +96,10 @@ class ArcLabels:
         self._features = Features(trees, [feature_query(each) for each in labeller.formulas])
         self._features.take_labels_of(trees)
 
-    def margins(self, words: Ints, heads: Ints, given: Column, trust: float) -> Floats:
-        """A row for each arc, and a column for each label, in units of MIRA's margin.
-
-        Args:
-            words: Each arc's dependent.
-            heads: Its head, or `nowhere` for the root.
-            given: The label that it has already, if any.
-            trust: By how many margins that one starts ahead.
-        """
-        scores = _prior_scores(self._labeller, given, heads == self._nowhere, trust)
+    def margins(self, words: Ints, heads: Ints) -> Floats:
+        """A row for each arc, and a column for each label. The head `nowhere` is the root."""
+        no_labels = Column.absent(len(words))
+        scores = _prior_scores(self._labeller, no_labels, heads == self._nowhere, trust=0)
         features = Reattached(self._features, words, heads)
         _add_static_scores(scores, self._labeller.weight_table, features, self._templates)
         margins: Floats = scores.astype(np.float32) / MARGIN

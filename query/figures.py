@@ -185,7 +185,7 @@ class Figures:
             figures["count_low"], figures["count_high"] = middle_range(in_worlds)
         figures["share"] = counts / totals
         if self.options.intervals and self.world_count:
-            shares = in_worlds / np.maximum(self._worlds.of(wholes), 1)
+            shares = in_worlds / _as_divisors(self._worlds.of(wholes))
             figures["share_low"], figures["share_high"] = middle_range(shares)
         elif self.options.intervals:
             figures["share_low"], figures["share_high"] = share_interval(counts, totals)
@@ -246,7 +246,7 @@ def _texts(group: Group) -> list[str]:
     return [value or "" for value in group]
 
 
-def _as_divisors(numbers: Sequence[float]) -> Floats:
+def _as_divisors(numbers: Sequence[float] | Floats) -> Floats:
     divisors = np.array(numbers, float)
     divisors[divisors == 0] = np.nan
     return divisors

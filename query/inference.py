@@ -6,6 +6,7 @@ from arcwise.treebank.arrays import Floats
 
 # 95% of the normal distribution lies within so many standard deviations of its mean.
 _Z = 1.959963984540054
+_TAIL = 0.025
 
 
 def share_interval(counts: Floats, totals: Floats) -> tuple[Floats, Floats]:
@@ -28,10 +29,12 @@ def count_interval(counts: Floats) -> tuple[Floats, Floats]:
 
 
 def middle_range(draws: Floats) -> tuple[Floats, Floats]:
-    """For each row of random draws, two of them between which at least 95% lie."""
-    low = np.quantile(draws, 0.025, axis=1, method="lower")
-    high = np.quantile(draws, 0.975, axis=1, method="higher")
-    return low, high
+    """For each row of random draws, two of them between which at least 95% lie. NaN is no draw."""
+    ordered = np.sort(draws, axis=1)
+    last = np.maximum((~np.isnan(draws)).sum(axis=1) - 1, 0)
+    left_out = (last * _TAIL).astype(np.intp)
+    rows = np.arange(len(draws))
+    return ordered[rows, left_out], ordered[rows, last - left_out]
 
 
 def log_likelihood_term(observed: Floats, expected: Floats) -> Floats:

@@ -65,6 +65,14 @@ class Graph:
         """An array over words, extended to all rows."""
         return np.append(values, np.full(self.size - self.word_count, otherwise, values.dtype))
 
+    def as_nodes(self, heads: Ints) -> Ints:
+        """The same heads, with `nowhere` in place of ROOT_HEAD."""
+        return np.where(heads == ROOT_HEAD, self.nowhere, heads)
+
+    def as_heads(self, nodes: Ints) -> Ints:
+        """The reverse of `as_nodes`."""
+        return np.where(nodes == self.nowhere, ROOT_HEAD, nodes)
+
     def ids_of(self, nodes: Ints) -> list[str]:
         """The nodes' IDs as a file has them, such as `7` and `7.1`."""
         structure = self._structure

@@ -58,6 +58,7 @@ class Worlds(Shard):
 
     Attributes:
         copies: Where its words come from.
+        original_heads: Each word's head, as the row of an original word, ROOT_HEAD or NO_HEAD.
         relations: Each word's relation.
         first_sentences: Each sentence's number in the first source, through any copies of copies.
     """
@@ -65,6 +66,7 @@ class Worlds(Shard):
     def __init__(self, copies: Copies, head: Ints, relations: Column) -> None:
         source = copies.source
         self.copies = copies
+        self.original_heads = head
         self.relations = relations
         self.first_sentences: Ints = copies.sentences
         if isinstance(source, Worlds):

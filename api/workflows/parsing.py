@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from arcwise.compare.words import Words, require_same_words
 from arcwise.display.text import counted
 from arcwise.logic.language.rules import Check
 from arcwise.models.labelling import require_trust
-from arcwise.models.parsing.applying import Parsing
+from arcwise.models.parsing.applying import OTHER_SCHEME, Parsing
 from arcwise.models.parsing.methods import stages_of
-from arcwise.models.parsing.obeying.constraints import about_arcs
+from arcwise.models.parsing.obeying.constraints import about_arcs, applying_in, awaits_corpus
 from arcwise.models.parsing.parser import Parser
 from arcwise.models.parsing.training import Recipe, Sentences, train
 from arcwise.models.parsing.validation import CrossValidation, cross_validated
@@ -20,9 +21,9 @@ from arcwise.repair.outcome import Outcome
 from arcwise.repair.summary import EditSummary
 from arcwise.treebank import defaults
 from arcwise.treebank.diagnostics import Diagnostic
-from arcwise.treebank.errors import ArcwiseError
+from arcwise.treebank.errors import ArcwiseError, ReadError
 from arcwise.treebank.reading.tokens import NO_HEAD
-from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution, stage
+from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution, in_this_process, stage
 from arcwise.treebank.worlds import Copies
 from arcwise.workflows.reading import OtherTreebank, one_pass, other_corpus, read_shards, read_words
 from arcwise.workflows.result import Result
@@ -85,7 +86,7 @@ def cross_validate(
         epochs: As in `train_parser`.
         execution: How the work runs. Training always happens in this process.
 
-    >>> project = arcwise.Project.open("examples")
+    >>> project = arcwise.Project.open("examples/english.conllu")
     >>> len(arcwise.workflows.cross_validate(project, folds=2, method="bayes").value.las)
     2
     """
@@ -122,9 +123,12 @@ def _text(
             Sentences(each.with_own_trees(), each.without_trees()) for each in map(Copies, shards)
         ]
     other = read_words(other_corpus(project, parsed), execution, diagnostics)
-    require_same_words(Words.joined(map(Words.of, shards)), other)
+    gold = Words.joined(map(Words.of, shards))
+    require_same_words(gold, other)
     if (other.head == NO_HEAD).all():
         raise ArcwiseError("the treebank to stack on has no trees")
+    if (other.head == gold.head).all():
+        raise ArcwiseError("the treebank to stack on has the gold trees; give a parser's output")
     text = []
     start = 0
     for copies in map(Copies, shards):
@@ -159,7 +163,7 @@ def parse(
             input's trees count for nothing.
         select: The only checks to obey. A name may be a pattern such as `leaf-*`.
         ignore: Checks not to obey.
-        confidence: Whether to write each arc's probability to MISC, as `Confidence`.
+        confidence: Whether to write each arc's probability to MISC, as `ArcConfidence`.
         detailed: Whether to keep a record of each edit.
         execution: How the work runs.
 
@@ -172,12 +176,22 @@ def parse(
         raise ArcwiseError("parsing needs a model, or rules, or both")
     if model is None and confidence:
         raise ArcwiseError("rules alone give no probabilities, so confidence needs a model")
+    require_columns(project, ["head", "deprel", "misc"] if confidence else ["head", "deprel"])
     diagnostics: list[Diagnostic] = []
-    checks = _checks_to_obey(project, select, ignore, diagnostics)
+    checks = _checks_to_obey(project, select, ignore, diagnostics, with_warnings=model is None)
+    checks = _applying(checks, project, execution)
     parser = None if model is None else parser_of(project, model)
     work = Parsing(parser, checks, trust, confidence, detailed)
     results = one_pass(project.corpus, work.of_shard, execution, diagnostics)
     return Result(Rewriting(project, _outcomes(results, diagnostics), EditSummary()), diagnostics)
+
+
+def require_columns(project: Project, columns: Sequence[str]) -> None:
+    """Raises an error for a file that has no place for what a parser writes."""
+    for source in project.corpus.sources:
+        if missing := [column for column in columns if column not in source.columns]:
+            cause = f"there is no column {missing[0].upper()} to write to"
+            raise ReadError(source.name, None, f"{cause}; `arcwise convert --to conllu` adds it")
 
 
 def parser_of(project: Project, model: Parser | FilePath) -> Parser:
@@ -189,7 +203,12 @@ def parser_of(project: Project, model: Parser | FilePath) -> Parser:
 
 
 def _checks_to_obey(
-    project: Project, select: Names, ignore: Names, diagnostics: list[Diagnostic]
+    project: Project,
+    select: Names,
+    ignore: Names,
+    diagnostics: list[Diagnostic],
+    *,
+    with_warnings: bool,
 ) -> list[Check]:
     if not project.named_rules:
         if select or ignore:
@@ -197,15 +216,33 @@ def _checks_to_obey(
         return []
     rules = selected_rules(project, select, ignore)
     diagnostics += rules.diagnostics
-    checks = about_arcs(rules.checks)
+    checks = about_arcs(
+        check for check in rules.checks if with_warnings or check.severity == "error"
+    )
     if not checks:
-        raise ArcwiseError("there is nothing to obey: no check here is about heads or relations")
+        kind = "check" if with_warnings else "error"
+        raise ArcwiseError(f"there is nothing to obey: no {kind} here is about heads or relations")
     return checks
+
+
+def _applying(checks: list[Check], project: Project, execution: Execution) -> list[Check]:
+    """Those whose `if corpus has` is met. A pipe cannot be read twice, so there all are kept."""
+    corpus = project.corpus
+    unmet = {check.name: check for check in checks if awaits_corpus(check)}
+    if not unmet or not (corpus.is_loaded or all(source.is_file for source in corpus.sources)):
+        return checks
+    for names in corpus.map(partial(applying_in, list(unmet.values())), in_this_process(execution)):
+        unmet = {name: check for name, check in unmet.items() if name not in names}
+        if not unmet:
+            break
+    return [check for check in checks if check.name not in unmet]
 
 
 def _outcomes(
     results: Iterable[tuple[Outcome, list[Diagnostic]]], diagnostics: list[Diagnostic]
 ) -> Iterator[Outcome]:
     for outcome, warnings in results:
-        diagnostics += warnings
+        diagnostics += [
+            each for each in warnings if each != OTHER_SCHEME or each not in diagnostics
+        ]
         yield outcome

@@ -94,6 +94,8 @@ def unknown_attribute(mention: Mention, columns: Collection[str] = ()) -> Formul
     """The error for an attribute that does not exist, with a guess at what was meant."""
     hint = did_you_mean(mention.name, [*ATTRIBUTES, "sent.id", "token.form"])
     hint = hint or did_you_mean(attribute_name(mention.name), columns)
+    if mention.name == "probability":
+        hint = "; say of what, as in probability(<obj>)"
     return mention.error(f"unknown attribute {mention.name}{hint}")
 
 

@@ -111,11 +111,12 @@ def surely(formula: s.Formula) -> s.Formula | None:
             return formula
         case _ if reads_only_own_arc(formula):
             return s.And((s.Present(s.Attribute("deprel")), formula))
-        case s.And(parts) | s.Or(parts):
+        case s.Or(parts, ()):
             sure = [part for part in map(surely, parts) if part]
-            return (
-                type(formula)(tuple(sure), *formula.values[1:]) if len(sure) == len(parts) else None
-            )
+            return disjunction(sure) if sure else None
+        case s.And(parts):
+            sure = [part for part in map(surely, parts) if part]
+            return s.And(tuple(sure)) if len(sure) == len(parts) else None
         case s.Bind(name, body) | s.At(name, body) | s.Defined(name, body):
             inner = surely(body)
             return inner and type(formula)(name, inner)
@@ -132,7 +133,8 @@ def _only_grows(path: s.Path) -> bool:
     """Whether more arcs can only make the path lead to more words."""
     if isinstance(path, s.Test):
         condition = path.condition
-        return isinstance(condition, s.OneOf) or not reads_tree(condition)
+        is_of_own_arc = isinstance(condition, s.OneOf) and reads_only_own_arc(condition)
+        return is_of_own_arc or not reads_tree(condition)
     return all(isinstance(part, s.Path) and _only_grows(part) for part in path.children)
 
 

@@ -15,7 +15,6 @@ from arcwise.models.parsing.word_features import guide_query
 from arcwise.treebank.arrays import Floats, Ints, Mask
 from arcwise.treebank.column import Column
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
@@ -33,6 +32,9 @@ class Analysis:
         shard: The tagged words.
         trust: What is added to the probability of each arc that the shard has already.
 
+    Attributes:
+        has_other_scheme: Whether some trees are not trusted, because of their relations.
+
     Raises:
         ReadError: The words are not tagged as the parser expects.
     """
@@ -44,6 +46,7 @@ class Analysis:
         self._given = Copies(shard).with_own_trees()
         graph = self._given.graph
         self._is_trusted = _has_known_scheme(self._given, self.labeller.labels) & bool(trust)
+        self.has_other_scheme = bool(trust) and (graph.has_head[:-1] & ~self._is_trusted).any()
         self._trust = trust if self._is_trusted.any() else 0
         self._trusted_heads = np.where(self._is_trusted, heads_to_include(graph), graph.rows[:-1])
 
@@ -61,8 +64,10 @@ class Analysis:
     def best(self) -> Worlds:
         """The likeliest tree of each sentence."""
         head = self._opinion.head if not self._trust else self._heads_with_trust()
-        words = self._given.graph.rows[:-1]
-        trees = with_trees(self._given, head, self._given_relations(words, self._as_nodes(head)))
+        # A word's own relation says nothing of an arc from another head.
+        is_kept = self._trusted_heads == self._given.graph.as_nodes(head)
+        codes, vocabulary = self._given.relations
+        trees = with_trees(self._given, head, Column(np.where(is_kept, codes, 0), vocabulary))
         return labelled(self.labeller, trees, self._trust)
 
     def _heads_with_trust(self) -> Ints:
@@ -90,34 +95,24 @@ class Analysis:
         """For each of `arcs`, how unlikely it seems at first sight."""
         return self._opinion.candidates.lags
 
-    def label_probabilities(self, words: Ints, heads: Ints, *, with_trust: bool = False) -> Floats:
+    def label_probabilities(self, words: Ints, heads: Ints) -> Floats:
         """A row for each of these arcs, and a column for each label. `nowhere` is the root."""
-        given = self._given_relations(words, heads)
-        margins = self._arc_labels.margins(words, heads, given, self._trust * with_trust)
-        return softmax(margins * _SHARPNESS_OF_LABELS)
+        return softmax(self._arc_labels.margins(words, heads) * _SHARPNESS_OF_LABELS)
 
-    def confidence(self, trees: Worlds) -> Floats:
-        """The parser's own probability of each word's head and relation in these trees."""
-        words = self.arcs.words
-        heads = trees.graph.head[:-1]
-        of_heads = np.where(self.arcs.heads == heads[:, None], softmax(self.head_scores), 0)
-        labels = trees.relations.numbers_among(self.labeller.labels)
-        confidence: Floats = (
-            of_heads.sum(axis=1) * self.label_probabilities(words, heads)[words, labels]
-        )
-        return confidence
+    def label_bonuses(self, words: Ints, heads: Ints, labels: Ints) -> Floats:
+        """What trust adds to the log probability of each of these labelled arcs."""
+        given_labels = self._given.relations.take(words).numbers_among(self.labeller.labels)
+        is_given = (self._trusted_heads.take(words) == heads) & (given_labels == labels)
+        bonuses: Floats = is_given * (self._trust * _SHARPNESS_OF_LABELS)
+        return bonuses
 
     @lazy
     def _arc_labels(self) -> ArcLabels:
-        return ArcLabels(self.labeller, self.best)
-
-    def _as_nodes(self, head: Ints) -> Ints:
-        return np.where(head == ROOT_HEAD, self._given.graph.nowhere, head)
-
-    def _given_relations(self, words: Ints, heads: Ints) -> Column:
-        """A word's own relation says nothing of an arc from another head."""
-        codes, vocabulary = self._given.relations.take(words)
-        return Column(np.where(self._trusted_heads.take(words) == heads, codes, 0), vocabulary)
+        """The context is the parser's own trees, so that trust has no bearing on a probability."""
+        if not self._trust:
+            return ArcLabels(self.labeller, self.best)
+        own_trees = with_trees(self._given, self._opinion.head)
+        return ArcLabels(self.labeller, labelled(self.labeller, own_trees))
 
 
 def _has_known_scheme(given: Worlds, labels: Sequence[str]) -> Mask:

@@ -9,7 +9,6 @@ from arcwise.models.parsing.scorer import Arcs
 from arcwise.models.trees import best_trees, searched
 from arcwise.treebank.arrays import Floats, Ints
 from arcwise.treebank.graph import Graph
-from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import with_trees
 
@@ -27,7 +26,7 @@ def best_heads(shard: Shard, arcs: Arcs, probabilities: Floats) -> Ints:
     """Each word's head in its sentence's likeliest tree. `arcs` has a row for every word."""
     graph = shard.graph
     best = arcs.heads[arcs.words, probabilities.argmax(axis=1)]
-    best = np.where(best == graph.nowhere, ROOT_HEAD, best)
+    best = graph.as_heads(best)
     is_root = arcs.heads == graph.nowhere
     head_ids = np.where(is_root, 0, arcs.heads - graph.first_word[arcs.words, None] + 1)
     scores = np.log(np.maximum(probabilities.astype(float) / _FLOOR, 1))
@@ -52,7 +51,7 @@ def _sentences_with_crossings(shard: Shard, head: Ints) -> Ints:
 
 def _scores_of(head: Ints, arcs: Arcs, scores: Floats, graph: Graph) -> Floats:
     """The score of each word's arc from this head, which is 0 if it was left out."""
-    is_chosen = arcs.heads == np.where(head == ROOT_HEAD, graph.nowhere, head)[:, None]
+    is_chosen = arcs.heads == graph.as_nodes(head)[:, None]
     chosen: Floats = np.where(is_chosen, scores, 0).max(axis=1)
     return chosen
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arcwise.models.stored import list_of_texts
+from arcwise.treebank.arrays import where
 from arcwise.treebank.column import ABSENT, Column
 from arcwise.treebank.errors import ReadError
 from arcwise.treebank.shard import Shard
@@ -56,10 +57,12 @@ class Expectations(NamedTuple):
 
     def require(self, shard: Shard) -> None:
         """Raises ReadError for the first file in the shard that does not meet them."""
+        if self.reads_input:
+            _require_trees(shard)
         graph = shard.graph
         files = shard.origins.files(shard.structure.node_line[: graph.word_count])
         totals = np.bincount(files.codes, minlength=len(files.vocabulary))
-        for column in self.columns:
+        for column in (column for column in self.columns if column in _COLUMNS):
             codes, vocabulary = _of_words(shard, column)
             is_known = vocabulary.accepting(frozenset(self.tags.get(column, ())))
             filled = np.bincount(files.codes, codes != 0, len(totals))
@@ -72,8 +75,6 @@ class Expectations(NamedTuple):
     def _cause(self, column: str, words: int, filled: float, known: float) -> str | None:
         name = column.upper()
         is_chance = words < _LEAST_WORDS
-        if not filled and column == "head":
-            return "the words have no trees, and this parser is stacked on another parser's"
         if not filled and not (is_chance and column == "feats"):
             return (
                 f"the words have no {name}, on which this parser leans; "
@@ -82,6 +83,14 @@ class Expectations(NamedTuple):
         if column in self.tags and not is_chance and known < words * _LEAST_KNOWN_SHARE:
             return f"{name} seems to have another tag set: most of its tags are new to this parser"
         return None
+
+
+def _require_trees(shard: Shard) -> None:
+    graph = shard.graph
+    bare = where(np.bincount(graph.sentence, graph.has_head)[:-1] == 0)
+    if len(bare):
+        cause = "the words have no trees, and this parser is stacked on another parser's"
+        raise shard.origins.error_at(int(shard.origins.first_lines[bare[0]]), cause)
 
 
 def _of_words(shard: Shard, column: str) -> Column:

@@ -18,7 +18,6 @@ from arcwise.models.templates import template_lines
 from arcwise.query.hits import Query
 from arcwise.treebank.arrays import Floats, Ints
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.worlds import Worlds, with_trees
 
 # No arc's score is as far from 0 as this.
@@ -108,7 +107,7 @@ class Opinion(ABC):
 
     def _certainty(self) -> Floats:
         """By how much each word's head in the best tree beats its best other one."""
-        heads = np.where(self.head == ROOT_HEAD, self.evidence.guide.graph.nowhere, self.head)
+        heads = self.evidence.guide.graph.as_nodes(self.head)
         is_chosen = self.arcs.heads == heads[:, None]
         chosen = np.where(is_chosen, self.scores, -_SURE).max(axis=1)
         certainty: Floats = chosen - np.where(is_chosen, -_SURE, self.scores).max(axis=1)

@@ -83,7 +83,7 @@ def folds_of(text: Sequence[Sentences], count: int) -> Iterator[tuple[int, Sente
 
 
 def train(text: Sequence[Sentences], recipe: Recipe, progress: Progress = no_progress) -> Parser:
-    """Learns from the words that have a head. The same text always gives the same parser."""
+    """Learns from the words that have a head. The same files always give the same parser."""
     recipe.require_sense()
     return _Training(text, recipe, progress).parser()
 

@@ -23,7 +23,8 @@ class CrossValidation(NamedTuple):
         uas: The share of the words that got the right head.
         las: The share that got the right relation too.
 
-    >>> folds = arcwise.cross_validate(arcwise.load("examples"), folds=3, method="bayes")
+    >>> gold = arcwise.load("examples/english.conllu")
+    >>> folds = arcwise.cross_validate(gold, folds=3, method="bayes")
     >>> len(folds.las), min(folds.las) <= folds.mean_las <= max(folds.las)
     (3, True)
     """

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from arcwise.display.formats import TEXT
-from arcwise.shell.arguments import Options, Parser, positive_number
+from arcwise.shell.arguments import Options, Parser, whole_number
 from arcwise.shell.tables import table_keywords, write_table
 from arcwise.shell.terminal import Output, tell_all
 from arcwise.treebank import defaults
@@ -25,7 +25,7 @@ def add_model(parser: Parser) -> None:
     )
     group.add_argument(
         "--worlds",
-        type=positive_number,
+        type=whole_number,
         metavar="N",
         help=f"how many trees to draw for each sentence (default: {defaults.WORLDS})",
     )
@@ -33,7 +33,7 @@ def add_model(parser: Parser) -> None:
 
 def require_sound_use_of_model(options: Options, *, lists_matches: bool) -> None:
     if not options.model:
-        if options.worlds:
+        if options.worlds is not None:
             raise ArcwiseError("--worlds needs --model")
         return
     if options.empty_nodes:
@@ -54,7 +54,7 @@ def possible(project: "Project", formula: "str | Query", options: Options) -> "Q
     """The query for the possible matches."""
     from arcwise.workflows import possible_matches
 
-    worlds = options.worlds or defaults.WORLDS
+    worlds = _worlds(options)
     result = possible_matches(project, formula, options.model, worlds=worlds, every_way=options.all)
     tell_all(result.diagnostics)
     return result.value
@@ -77,7 +77,7 @@ def write_expected(
         options.model,
         options.by or (),
         **table_keywords(options),
-        worlds=options.worlds or defaults.WORLDS,
+        worlds=_worlds(options),
         every_way=options.all,
         execution=execution,
     )
@@ -86,3 +86,8 @@ def write_expected(
     else:
         write_table(result.value, format, output, options.title, options.limit)
     return result.diagnostics
+
+
+def _worlds(options: Options) -> int:
+    worlds: int = defaults.WORLDS if options.worlds is None else options.worlds
+    return worlds

@@ -105,6 +105,7 @@ def test_what_is_sure_of_an_unfinished_tree_holds_of_the_finished_one(seed):
         ("<crossing>", False, True),
         ("<head> deprel=cop", False, True),
         ("VERB & !<nsubj>", False, False),
+        ("<child ; ?(subtree_size in {1}) ; next>", False, False),
         ("nonprojective", False, False),
     ],
 )

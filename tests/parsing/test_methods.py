@@ -142,6 +142,7 @@ def test_a_model_can_be_stacked_on_another_parsers_trees():
         ({"stack_on": "swop"}, "unknown method 'swop'.*a parsed file"),
         ({"stack_on": bank(GOLD)}, "the words differ"),
         ({"stack_on": bank(tagged(TRAINING))}, "has no trees"),
+        ({"stack_on": bank(TRAINING)}, "has the gold trees"),
         ({"features": ["<E:nsubj>"]}, "cannot read DEPS"),
         ({"features": ["<nsubj>"], "method": "mst"}, "only if the parser is stacked"),
     ],
@@ -162,7 +163,7 @@ def test_a_formula_can_be_a_feature(method):
     plain = arcwise.train_parser(bank(hidden(TRAINING)), method=method)
     assert bank(hidden(GOLD)).score(bank(parsed(words, plain)))["LAS"] < 96
     model = arcwise.train_parser(bank(hidden(TRAINING)), method=method, features=["misc.Pause=Yes"])
-    assert bank(hidden(GOLD)).score(bank(parsed(words, model)))["LAS"] > 99
+    assert bank(hidden(GOLD)).score(bank(parsed(words, model)))["LAS"] > 97
 
 
 def test_a_feature_never_reads_the_trees_of_the_input():

@@ -75,7 +75,12 @@ def test_a_sentence_that_cannot_obey_is_reported_and_obeys_the_rest(parser, cli,
 
 
 def test_warnings_waivers_and_ignored_checks_do_not_bind(parser, cli, tmp_path):
-    assert parsed(tagged(GOLD), parser, rules=checks("deprel=det", option="warning")) == GOLD
+    warning = checks("deprel=det", option="warning")
+    assert (
+        parsed(tagged(GOLD), parser, rules=warning.extended('check e "E" never depth > 9')) == GOLD
+    )
+    with pytest.raises(arcwise.ArcwiseError, match="nothing to obey: no error"):
+        parsed(tagged(GOLD), parser, rules=warning)
     waived = "# arcwise-ignore = c0\n" + GOLD
     result = bank(parsed(tagged(waived), parser, rules=checks("deprel=det")))
     assert [match.sentence.number for match in result.query("deprel=det")] == [0]
@@ -152,8 +157,8 @@ def test_certain_arcs_strike_out_others():
         tagged(conllu("see/VERB/_/_ it/NOUN/_/_ on/ADP/_/_ hill/NOUN/_/_"))
     ).project.corpus.shards
     constraints = Constraints(arcwise.Rules.parse(GRAMMAR).checks, shard)
-    labels = ["root", "obj", "obl", "case", "dep"]
-    domains = Domains(Copies(shard).without_trees(), labels, constraints)
+    domains = Domains(Copies(shard).without_trees(), constraints)
+    labels = domains.labels
 
     def alive(options):
         options = options.take(np.flatnonzero(options.cost < ERROR_COST))
@@ -196,3 +201,54 @@ def test_the_shipped_grammar_parses_the_examples():
     assert arcs(arcwise.parse(words, rules=EXAMPLES / "english-grammar.rules").to_conllu()) == arcs(
         trees.to_conllu()
     )
+
+
+def test_a_grammar_gives_no_word_the_relation_of_another():
+    rules = checks("root & !VERB", "deprel=nsubj & id > head")
+    words = conllu("cat/NOUN/_/_ sees/VERB/_/_ dog/NOUN/_/_")
+    other = conllu("oh/INTJ/2/discourse go/VERB/0/root")
+    assert arcs(parsed(words + other, None, rules=rules))[0] == "2/nsubj 0/root 2/dep"
+
+
+def test_a_grammar_keeps_a_long_arc_that_breaks_only_warnings():
+    rules = arcwise.Rules.parse(
+        'check a "A" never deprel=bad\n'
+        + "\n".join(f'check w{n} "W" warning never deprel=odd' for n in range(9))
+    )
+    given = conllu("a/X/0/root " + "b/X/1/odd " * 60 + "c/X/1/bad")
+    assert arcs(parsed(given, None, rules=rules))[0].startswith("0/root " + "1/odd " * 60)
+
+
+@pytest.mark.parametrize(("form", "binds"), [("last", True), ("nowhere", False)])
+def test_if_corpus_has_is_about_the_whole_corpus(parser, cli, tmp_path, small_shards, form, binds):
+    (tmp_path / "k.rules").write_text(f'check a "A" never deprel=det if corpus has form={form}')
+    (tmp_path / "words.conllu").write_text(tagged(GOLD + conllu("last/NOUN/0/root")))
+    parser.save("parser.json")
+    ran = cli("parse", "apply", "words.conllu", "--model", "parser.json", "--rules", "k.rules")
+    assert ran.out.count("\tdet\t") == (0 if binds else 20)
+
+
+@pytest.mark.parametrize("trust", [0.3, 2, 100])
+def test_a_trusted_arc_that_needs_another_label_keeps_its_head(parser, trust):
+    result = bank(parsed(GOLD, parser, rules=checks("deprel=obj"), trust=trust))
+    assert bank(GOLD).score(result)["UAS"] == 100
+
+
+@pytest.mark.parametrize("with_model", [True, False])
+def test_a_change_that_mends_nothing_is_not_made(parser, with_model):
+    # No arc can mend the first, though a relation seems to bear on it.
+    rules = checks("DET & (lemma=the | deprel=det)", "deprel=nsubj")
+    with pytest.warns(arcwise.ArcwiseWarning, match="obey c0"):
+        result = bank(parsed(GOLD, parser if with_model else None, rules=rules))
+    assert "nsubj" not in result.to_conllu()
+    assert len(result.query("deprel=det & head=4")) == 20
+
+
+def test_a_rule_can_ask_for_a_relation_that_the_model_lacks(parser):
+    rules = checks("DET & !deprel=det:art")
+    assert parsed(tagged(GOLD), parser, rules=rules) == GOLD.replace("\tdet", "\tdet:art")
+
+
+def test_a_pack_with_assumptions_gives_valid_trees_without_a_model():
+    trees = arcwise.parse(arcwise.load(GAELIC), rules="ud", trust=0)
+    assert not [finding for finding in trees.check("ud") if finding.severity == "error"]

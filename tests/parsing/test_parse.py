@@ -134,3 +134,17 @@ def test_a_damaged_model_is_named(tmp_path, damage):
 def test_there_is_nothing_to_learn_from_words_without_trees():
     with pytest.raises(arcwise.ArcwiseError, match="no word with a head"):
         arcwise.train_parser(bank(tagged(language(3, seed=1))))
+
+
+def test_a_new_orphan_stays_out_of_the_enhanced_graph():
+    model = arcwise.train_parser(bank(language(200, seed=1).replace("\tobj", "\torphan")))
+    given = language(1, seed=2).replace("\tobj\t_", "\tobj\t2:obj")
+    assert "\t2\torphan\t2:dep\t" in parsed(given, model, trust=0)
+
+
+def test_a_file_with_no_place_for_trees_is_told_how_to_get_one(cli, tmp_path):
+    (tmp_path / "a.conllup").write_text("# global.columns = ID FORM UPOS\n1\tcat\tNOUN\n\n")
+    ran = cli("parse", "apply", "a.conllup", "--model", STORED)
+    assert ran.status == 2
+    assert "a.conllup: there is no column HEAD" in ran.err
+    assert "convert" in ran.err

@@ -165,10 +165,29 @@ def test_probability_needs_a_model():
 def test_confidence_marks_the_doubtful_arcs_and_changes_nothing_else(unsure):
     words = tagged(GOLD).replace("\t_\n", "\tA=b\n")
     marked = arcwise.parse(bank(words), unsure, confidence=True)
-    assert {match.word_id for match in marked.query("misc.Confidence < 0.9")} == {6}
-    assert len(marked.query("misc.Confidence > 0.4")) == 360
+    assert {match.word_id for match in marked.query("misc.ArcConfidence < 0.9")} == {6}
+    assert len(marked.query("misc.ArcConfidence > 0.4")) == 360
     unmarked = marked.repair(
-        arcwise.Rules.parse('repair r "R" when misc.Confidence=* do unset misc.Confidence')
+        arcwise.Rules.parse('repair r "R" when misc.ArcConfidence=* do unset misc.ArcConfidence')
     )
     assert unmarked.to_conllu() == parsed(words, unsure)
     assert arcwise.parse(marked, unsure, trust=0, confidence=True).to_conllu() == marked.to_conllu()
+
+
+def test_a_share_of_nothing_is_no_share_of_0(unsure):
+    table = arcwise.expected_counts(WORDS, "head=4 & deprel=nmod", unsure, "upos", intervals=True)
+    assert table.to_frame().select("count_low", "share_low", "share_high").row(0) == (0, 1, 1)
+
+
+def test_confidence_is_what_a_query_says_of_the_same_arc(unsure):
+    marked = arcwise.parse(WORDS, unsure, confidence=True).query("id=6")
+    possible = arcwise.probabilities(WORDS, "id=6 & head=2 & deprel=obl", unsure)
+    confidence = marked.to_frame("misc.ArcConfidence")["misc.ArcConfidence"].cast(float)
+    assert confidence.to_list() == possible["probability"].to_list()
+
+
+def test_an_arc_that_changes_loses_its_confidence(unsure):
+    marked = arcwise.parse(bank(GOLD), unsure, trust=100, confidence=True)
+    again = arcwise.parse(marked, unsure, trust=0)
+    unmarked = [match.sentence.number for match in again.query("!misc.ArcConfidence=*")]
+    assert unmarked == [match.sentence.number for match in bank(GOLD).query("deprel=nmod")]

@@ -1,5 +1,6 @@
 """The checks of a rule file, as constraints on the trees that a parser may give."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.dependence import reads_enhanced_graph, reads_tree
 from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.rules import Check
-from arcwise.logic.language.simplify import conjuncts, simplify
+from arcwise.logic.language.simplify import conjunction, conjuncts, simplify
 from arcwise.query.denominators import describes_sentence
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, sorted_distinct, where
 from arcwise.treebank.diagnostics import Diagnostic
@@ -21,6 +22,8 @@ from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import Worlds
 
 BROKEN_RULE = "broken-rule"
+# A check may name other values, such as `_`, which could not be written as a relation.
+_RELATION = re.compile(r"(?!_$)[^\s|]+")
 # This is a power of two, so that equal efforts add up to equal numbers in any order.
 _WEIGHT_OF_EFFORT = 2.0**-30
 
@@ -28,6 +31,20 @@ _WEIGHT_OF_EFFORT = 2.0**-30
 def about_arcs(checks: Iterable[Check]) -> list[Check]:
     """The checks that other heads and relations could satisfy."""
     return [check for check in checks if _is_about_arcs(check)]
+
+
+def awaits_corpus(check: Check) -> bool:
+    """Whether it has an `if corpus has` that the words alone can settle.
+
+    One about the trees may be met by the very trees that are being chosen, so it counts as met.
+    """
+    return check.corpus_has is not None and not reads_tree(simplify(check.corpus_has))
+
+
+def applying_in(checks: Iterable[Check], shard: Shard) -> set[str]:
+    """The names of those whose `if corpus has` the shard meets."""
+    checker = Checker(shard)
+    return {check.name for check in checks if applies_in(check, checker)}
 
 
 def _is_about_arcs(check: Check) -> bool:
@@ -84,6 +101,19 @@ class Constraint(NamedTuple):
     effort: s.Term
     is_waived: Mask
 
+    def assuming(self, trees: Checker) -> "Constraint":
+        """The same, with what it assumes of whole sentences settled by one tree for each.
+
+        A check of one arc is then seen to be one, even if it stands in `assuming is_tree`.
+        """
+        assert self.check.violation is not None
+        assumed = conjuncts(self.check.assumed)
+        of_words = [part for part in assumed if not describes_sentence(part)]
+        of_sentences = conjunction(part for part in assumed if describes_sentence(part))
+        holds = trees.truth(simplify(of_sentences)).take(trees.graph.sentence_start[:-1])
+        failure = simplify(s.And((*of_words, self.check.violation)))
+        return self._replace(failure=failure, is_waived=self.is_waived | ~holds)
+
     def broken(self, checker: Checker) -> Mask:
         """The nodes at which it fails, in some worlds of that shard."""
         truth = checker.truth(self.failure)
@@ -109,22 +139,30 @@ class Constraints:
         self.errors: list[Constraint] = []
         self.warnings: list[Constraint] = []
         found = waivers(shard) if checks else []
-        checker = Checker(shard)
         for check in checks:
-            # A condition on the trees may be met by the very ones that are being chosen.
-            awaits_trees = check.corpus_has and reads_tree(simplify(check.corpus_has))
-            if check.failure and (awaits_trees or applies_in(check, checker)):
-                is_waived = marked(
-                    waived_sentences(found, [check.name]), shard.graph.sentence_count
-                )
-                kind = self.errors if check.severity == "error" else self.warnings
-                kind.append(Constraint(check, simplify(check.failure), _effort(check), is_waived))
+            assert check.failure is not None
+            is_waived = marked(waived_sentences(found, [check.name]), shard.graph.sentence_count)
+            kind = self.errors if check.severity == "error" else self.warnings
+            kind.append(Constraint(check, simplify(check.failure), _effort(check), is_waived))
+
+    @property
+    def named_relations(self) -> list[str]:
+        """Each that a check names, in order."""
+        nodes = (node for each in (*self.errors, *self.warnings) for node in each.failure.walk())
+        tests = (
+            node for node in nodes if isinstance(node, s.OneOf) and node.attribute.key == "deprel"
+        )
+        names = (
+            name for test in tests for name in sorted(test.wanted.exact | test.wanted.families)
+        )
+        return list(dict.fromkeys(name for name in names if _RELATION.fullmatch(name)))
+
+    def findings(self, worlds: Worlds) -> Ints:
+        """For each sentence, how many times a word breaks one of the errors."""
+        return np.rint(self.violations(worlds)).astype(np.intp)
 
     def violations(self, worlds: Worlds) -> Floats:
-        """For each sentence, how many times a word breaks one of the errors.
-
-        A small fraction is added or taken away for the effort that each would take to mend.
-        """
+        """`findings`, but for a small fraction that grows with the effort of mending each."""
         graph = worlds.graph
         checker = Checker(worlds)
         counts = np.zeros(graph.sentence_count)

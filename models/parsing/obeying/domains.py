@@ -5,7 +5,7 @@ concern one arc strike out most of those. Then the arcs that are certain strike 
 make others certain in their turn.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from arcwise.logic.language.dependence import reads_only_own_arc, surely, whatev
 from arcwise.models.integer_keys import first_of_pair, pair_keys
 from arcwise.models.parsing.obeying.constraints import Constraint, Constraints
 from arcwise.models.parsing.obeying.options import Options
+from arcwise.models.trees import sentences_without_tree
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import (
     Ints,
@@ -23,17 +24,26 @@ from arcwise.treebank.arrays import (
     ranks_in_runs,
     run_starts,
     spread,
+    stable_order,
     where,
 )
 from arcwise.treebank.column import Column
 from arcwise.treebank.reading.tokens import NO_HEAD, ROOT_HEAD
-from arcwise.treebank.worlds import Copies, Worlds
+from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
 # The first of a grammar's labels is for the root alone.
 ROOT_LABEL = 0
+_ROOT = "root"
+# This is the relation of an arc for which the grammar has none.
+_UNSPECIFIED = "dep"
 # An arc costs 1 for each word of its length, and this for each check that it breaks.
 WARNING_COST = 10.0
 ERROR_COST = 1000.0
+# To change a head or a relation that a word has already costs this much.
+_COST_OF_NEW_HEAD = 60.0
+_COST_OF_NEW_LABEL = 40.0
+# Propagation copies a sentence for each of its arcs, so longer ones are left to the search.
+_MOST_PROPAGATED_WORDS = 120
 # A head is looked for among so many words on either side.
 _REACH = 40
 _NO_LABEL = -1
@@ -43,53 +53,91 @@ class Domains:
     """Works out the options of the words of some sentences.
 
     Args:
-        words: The sentences of the constraints' shard, with no trees.
-        labels: The relations, by their numbers in the options.
+        given: The sentences of the constraints' shard, with any arcs that they should keep.
         constraints: The grammar.
+
+    Attributes:
+        labels: The relations, by their numbers in the options. At equal cost the earlier wins.
+        unspecified_label: The last that any word may have. A later one stays with its own words.
+        given_label: Each word's own, or -1.
     """
 
-    def __init__(self, words: Worlds, labels: Sequence[str], constraints: Constraints) -> None:
-        self._words = words
-        self._graph = words.graph
-        self._label_count = len(labels)
-        self._relations = Column.of_texts([None, *labels])
-        self._errors = constraints.errors
-        self._warnings = constraints.warnings
+    def __init__(self, given: Worlds, constraints: Constraints) -> None:
+        self._words = given.copies.without_trees()
+        self._graph = given.graph
+        self._given_head = given.structure.head
+        offered = [
+            _ROOT,
+            *(name for name in constraints.named_relations if name not in (_ROOT, _UNSPECIFIED)),
+        ]
+        self.unspecified_label = len(offered)
+        self.labels = list(
+            dict.fromkeys([*offered, _UNSPECIFIED, *given.relations.vocabulary.values[1:]])
+        )
+        self.given_label = given.relations.numbers_among(self.labels)
+        self._relations = Column.of_texts([None, *self.labels])
+        trees = Checker(_with_some_trees(given))
+        self._errors = [constraint.assuming(trees) for constraint in constraints.errors]
+        self._warnings = [constraint.assuming(trees) for constraint in constraints.warnings]
 
     def of_sentences(self, sentences: Ints) -> Options:
-        """Every arc, at the cost of its length and of the checks that it breaks on its own."""
-        options = self._in_reach(*self._possible_labels(sentences))
-        cost = options.cost.copy()
-        for rows, checker, nodes in self._packed(options):
-            for constraints, penalty in (
-                (self._errors, ERROR_COST),
-                (self._warnings, WARNING_COST),
-            ):
-                for constraint in constraints:
-                    if reads_only_own_arc(constraint.failure):
-                        cost[rows] += penalty * constraint.broken(checker).take(nodes)
-        return options._replace(cost=cost)
+        """Every arc, at the cost of its length and of the checks that it breaks on its own.
 
-    def _possible_labels(self, sentences: Ints) -> tuple[Ints, Ints]:
+        A word's own arc costs nothing unless it breaks an error, and any other costs the more.
+        """
+        words = Copies(self._words, sentences).words
+        options = self._in_reach(*self._possible_labels(words))
+        self._charge(options, self._warnings, WARNING_COST)
+        given_head = self._given_head.take(options.word)
+        is_moved = options.head != given_head
+        is_relabelled = options.label != self.given_label.take(options.word)
+        change = _COST_OF_NEW_HEAD * is_moved + _COST_OF_NEW_LABEL * is_relabelled
+        options.cost[:] += np.where(given_head == NO_HEAD, 0, change)
+
+        options = Options.stacked(
+            [options.take(where(is_moved | is_relabelled)), self._own_arcs(words)]
+        )
+        options = options.take(stable_order(options.word))
+        self._charge(options, self._errors, ERROR_COST)
+        return options
+
+    def _own_arcs(self, words: Ints) -> Options:
+        head = self._given_head.take(words)
+        label = self.given_label.take(words)
+        is_usable = (head != NO_HEAD) & (head != words) & (label != _NO_LABEL)
+        return Options(words, head, label, np.zeros(len(words))).take(where(is_usable))
+
+    def _charge(self, options: Options, constraints: Iterable[Constraint], penalty: float) -> None:
+        """Adds to each option's cost for each of these that it breaks on its own."""
+        local = [each for each in constraints if reads_only_own_arc(each.failure)]
+        for rows, checker, nodes in self._packed(options) if local else ():
+            for constraint in local:
+                options.cost[rows] += penalty * constraint.broken(checker).take(nodes)
+
+    def _possible_labels(self, words: Ints) -> tuple[Ints, Ints]:
         """The pairs of a word and a label that some head could justify.
 
-        This only saves time. So that every word keeps an arc, one that has no other label keeps
-        the last.
+        So that every word keeps an arc, one that has no other label keeps the unspecified one.
         """
-        every_word = Copies(self._words, sentences).words
-        words = np.repeat(every_word, self._label_count)
-        labels = np.tile(np.arange(self._label_count), len(every_word))
-        pairs = Options(words, np.full(len(words), NO_HEAD), labels, np.zeros(len(words)))
-        is_possible = np.ones(len(words), bool)
-        for rows, checker, nodes in self._packed(pairs):
-            for constraint in self._errors:
-                if reads_only_own_arc(constraint.failure):
-                    certain = constraint._replace(failure=whatever_the_heads(constraint.failure))
-                    is_possible[rows] &= ~certain.broken(checker).take(nodes)
-        table = is_possible.reshape(len(every_word), self._label_count)
-        table[:, -1] |= ~table[:, ROOT_LABEL + 1 :].any(axis=1)
-        table[:, ROOT_LABEL] = True
-        return words.compress(is_possible), labels.compress(is_possible)
+        numbers = np.arange(len(self.labels))
+        is_possible = (numbers <= self.unspecified_label) | (
+            numbers == self.given_label[words, None]
+        )
+        place, labels = np.nonzero(is_possible)
+        pairs = Options(
+            words.take(place), np.full(len(place), NO_HEAD), labels, np.zeros(len(place))
+        )
+        certain = [
+            constraint._replace(failure=whatever_the_heads(constraint.failure))
+            for constraint in self._errors
+            if reads_only_own_arc(constraint.failure)
+        ]
+        self._charge(pairs, certain, ERROR_COST)
+        is_possible[place, labels] = pairs.cost == 0
+        is_possible[:, self.unspecified_label] |= ~is_possible[:, ROOT_LABEL + 1 :].any(axis=1)
+        is_possible[:, ROOT_LABEL] = True
+        place, labels = np.nonzero(is_possible)
+        return words.take(place), labels
 
     def _in_reach(self, words: Ints, labels: Ints) -> Options:
         """Each pair with each head, at the cost of the arc's length."""
@@ -139,13 +187,14 @@ class Domains:
             and (failure := surely(constraint.failure))
         ]
         sentence = self._graph.sentence.take(options.word)
+        is_short = self._graph.sentence_lengths.take(sentence) <= _MOST_PROPAGATED_WORDS
         cost = options.cost.copy()
         head = np.full(self._graph.word_count, NO_HEAD)
         label = np.full(self._graph.word_count, _NO_LABEL)
         while True:
             is_alive = cost < ERROR_COST
             changed = _settle(options.take(where(is_alive)), head, label)
-            is_open = is_alive & (label.take(options.word) == _NO_LABEL)
+            is_open = is_alive & is_short & (label.take(options.word) == _NO_LABEL)
             rows = where(is_open & np.isin(sentence, self._graph.sentence.take(changed)))
             if not len(rows):
                 return options._replace(cost=cost)
@@ -175,6 +224,15 @@ class Domains:
             roots = np.bincount(graph.sentence, graph.is_root)
             clashes[batch] = ((np.bincount(graph.sentence, is_faulty) > 0) | (roots > 1))[:-1]
         return clashes
+
+
+def _with_some_trees(given: Worlds) -> Worlds:
+    """The given trees, and for a sentence that has none, a chain of its words."""
+    graph = given.graph
+    lacks_tree = marked(sentences_without_tree(given.attributes.geometry), graph.sentence_count)
+    chain = graph.as_heads(graph.prev[:-1])
+    head = np.where(lacks_tree.take(graph.sentence[:-1]), chain, given.structure.head)
+    return with_trees(given, head, given.relations)
 
 
 def _settle(alive: Options, head: Ints, label: Ints) -> Ints:

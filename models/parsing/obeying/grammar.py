@@ -1,35 +1,26 @@
 """Parses with no model: a rule file is the grammar, and shorter arcs are preferred."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 
-from arcwise.logic.language import syntax as s
 from arcwise.models.parsing.adagrad import softmax
 from arcwise.models.parsing.decoding import best_heads
-from arcwise.models.parsing.obeying.constraints import Constraint, Constraints
+from arcwise.models.parsing.obeying.constraints import Constraints
 from arcwise.models.parsing.obeying.domains import ROOT_LABEL, Domains
 from arcwise.models.parsing.obeying.options import Options
 from arcwise.models.parsing.obeying.search import obeying
 from arcwise.models.parsing.scorer import Arcs
 from arcwise.models.trees import sentences_without_tree
-from arcwise.treebank.arrays import NO_ROWS, Ints, batches, ranks_in_runs, where
+from arcwise.treebank.arrays import NO_ROWS, Ints, batches, ranks_in_runs, stable_order, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import Copies, Worlds, with_trees
 
-_ROOT = "root"
-# This is the relation of an arc for which the grammar has none.
-_UNSPECIFIED = "dep"
 # A word keeps so many of its heads, each with so many labels.
 _HEADS = 10
 _LABELS = 4
 # The decoder takes an arc's probability to halve for about every so much that it costs.
 _HALVING_COST = 5.0
-# To change a word's own head, or its relation, costs this much where they are to be kept.
-_COST_OF_NEW_HEAD = 60.0
-_COST_OF_NEW_LABEL = 40.0
 # The domains of so many words are held at a time.
 _CHUNK_WORDS = 5000
 
@@ -41,33 +32,17 @@ def parsed_by_rules(shard: Shard, constraints: Constraints, *, keeps_arcs: bool)
     return _Grammar(given, constraints).trees()
 
 
-def _named_relations(constraints: Iterable[Constraint]) -> Iterator[str]:
-    for constraint in constraints:
-        for node in constraint.failure.walk():
-            if isinstance(node, s.OneOf) and node.attribute.key == "deprel":
-                yield from sorted(node.wanted.exact | node.wanted.families)
-
-
 class _Grammar:
     def __init__(self, given: Worlds, constraints: Constraints) -> None:
         self._given = given
         self._constraints = constraints
-        named = _named_relations([*constraints.errors, *constraints.warnings])
-        known = dict.fromkeys([*named, *given.relations.vocabulary.values[1:]])
-        # Of two labels that cost the same, the earlier wins.
-        self._labels = [
-            _ROOT,
-            *(name for name in known if name not in (_ROOT, _UNSPECIFIED)),
-            _UNSPECIFIED,
-        ]
-        self._given_label = given.relations.numbers_among(self._labels)
-        self._domains = Domains(given.copies.without_trees(), self._labels, constraints)
+        self._domains = Domains(given, constraints)
 
     def trees(self) -> Worlds:
         given = self._given
         graph = given.graph
         head = given.structure.head.copy()
-        label = self._given_label.copy()
+        label = self._domains.given_label.copy()
         is_open = self._constraints.violations(given) > 0
         is_open[sentences_without_tree(given.attributes.geometry)] = True
         is_open[graph.sentence[:-1][label < 0]] = True
@@ -75,29 +50,30 @@ class _Grammar:
         parts = [Options(NO_ROWS, NO_ROWS, NO_ROWS, np.zeros(0))]
         for batch in batches(graph.sentence_lengths.take(sentences), _CHUNK_WORDS):
             copies = Copies(given, sentences[batch])
-            parts.append(self._options(copies.sentences))
-            head[copies.words] = _cheapest_trees(copies, parts[-1])
-            found = parts[-1].find(copies.words, head.take(copies.words))
-            fallback = np.where(
-                head.take(copies.words) == ROOT_HEAD, ROOT_LABEL, len(self._labels) - 1
-            )
-            label[copies.words] = np.where(found < 0, fallback, parts[-1].label.take(found))
+            parts.append(self._first_trees(copies, head, label))
 
         options = Options.stacked(parts)
-        trees = with_trees(given, head, Column.of_texts(self._labels).take(label))
-        return obeying(trees, self._labels, self._constraints, lambda words: options)
+        trees = with_trees(given, head, Column.of_texts(self._domains.labels).take(label))
+        return obeying(trees, self._domains.labels, self._constraints, lambda words: options)
 
-    def _options(self, sentences: Ints) -> Options:
-        options = self._domains.of_sentences(sentences)
-        given_head = self._given.structure.head.take(options.word)
-        has_arc = self._given.graph.has_head.take(options.word)
-        is_moved = options.head != given_head
-        is_relabelled = options.label != self._given_label.take(options.word)
-        change = _COST_OF_NEW_HEAD * is_moved + _COST_OF_NEW_LABEL * is_relabelled
-        options = options._replace(cost=options.cost + has_arc * change)
-        options = options.cheapest(_LABELS, options.head)
-        options = self._domains.propagated(options)
-        return options.cheapest(_HEADS * _LABELS)
+    def _first_trees(self, copies: Copies, head: Ints, label: Ints) -> Options:
+        """Fills in these sentences' cheapest trees, and gives the options for mending them."""
+        words = copies.words
+        every_option = self._domains.of_sentences(copies.sentences)
+        options = self._domains.propagated(every_option.cheapest(_LABELS, every_option.head))
+        options = options.cheapest(_HEADS * _LABELS)
+        head[words] = _cheapest_trees(copies, options)
+
+        # A check of several arcs may call for any label, so all those of the chosen head stay.
+        under_chosen = every_option.take(where(every_option.head == head.take(every_option.word)))
+        is_new = options.find(*under_chosen[:3]) < 0
+        options = Options.stacked([options, under_chosen.take(where(is_new))])
+        options = options.take(stable_order(options.word))
+        found = options.find(words, head.take(words))
+        is_root = head.take(words) == ROOT_HEAD
+        fallback = np.where(is_root, ROOT_LABEL, self._domains.unspecified_label)
+        label[words] = np.where(found < 0, fallback, options.label.take(found))
+        return options
 
 
 def _cheapest_trees(copies: Copies, options: Options) -> Ints:

@@ -6,6 +6,7 @@ its next violation, and at last gives up.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from arcwise.logic.language import syntax as s
 from arcwise.models.parsing.obeying.constraints import Constraints
 from arcwise.models.parsing.obeying.drafts import Drafts, Moves, moves_of
 from arcwise.models.parsing.obeying.options import Options
+from arcwise.models.parsing.obeying.undoing import without_needless_changes
 from arcwise.treebank import limits
 from arcwise.treebank.arrays import (
     Floats,
@@ -69,17 +71,15 @@ def obeying(
         options = options_of(words)
         cost = options.costs(options.find(words, head.take(words), label.take(words)))
         start = Drafts(copies, head.take(words), label.take(words), cost)
-        for found in _Search(labels, constraints, options, start, violations.take(faulty[batch])):
-            head[found.copies.words] = found.head
-            label[found.copies.words] = found.label
+        found = _Search(labels, constraints, options, start, violations.take(faulty[batch])).best()
+        found = without_needless_changes(found, start, labels, constraints)
+        head[words] = found.head
+        label[words] = found.label
     return with_trees(trees, head, Column.of_texts(labels).take(label))
 
 
 class _Search:
-    """Going through it gives the best draft of each sentence, as they are finished.
-
-    The beam has the drafts of each sentence together, the best first.
-    """
+    """The beam has the drafts of each sentence together, the best first."""
 
     def __init__(
         self,
@@ -101,7 +101,12 @@ class _Search:
         self._all_idle_rounds = np.zeros(graph.sentence_count, np.intp)
         self._words_tried = np.zeros(graph.sentence_count, np.intp)
 
-    def __iter__(self) -> Iterator[Drafts]:
+    def best(self) -> Drafts:
+        """One draft for each sentence, in their order."""
+        found = reduce(Drafts.beside, self._finished_drafts())
+        return found.take(np.argsort(found.copies.sentences))
+
+    def _finished_drafts(self) -> Iterator[Drafts]:
         while len(self._violations):
             self._advance()
             sentences = self._beam.copies.sentences
@@ -147,7 +152,8 @@ class _Search:
         drafts = beam.take(kept[~is_new]).beside(
             beam.after(moves.take(kept[is_new] - len(old_sentences)))
         )
-        self._beam = drafts.take(np.argsort(stable_order(is_new)))
+        back_in_order_of_rank = np.argsort(stable_order(is_new))
+        self._beam = drafts.take(back_in_order_of_rank)
         self._violations = all_violations.take(kept)
 
     def _note_progress(self, fewest_violations: Floats) -> None:

@@ -34,9 +34,9 @@ from arcwise.models.parsing.transitions.oracles import derivations
 from arcwise.models.parsing.transitions.systems import LEFT_ARC, SYSTEMS
 from arcwise.models.stored import list_of_texts
 from arcwise.models.templates import FeatureFunction
-from arcwise.treebank.arrays import Floats, Ints, Mask
+from arcwise.treebank import limits
+from arcwise.treebank.arrays import Floats, Ints, Mask, batches
 from arcwise.treebank.lazy import lazy
-from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.running.cancellation import raise_if_cancelled
 from arcwise.treebank.worlds import Copies
 
@@ -116,47 +116,58 @@ class _Runs(Opinion):
         scorer = stage.scorer
         self._system = SYSTEMS[stage.method]
         self._weights = scorer.weights.reshape(-1, 1 << self._system.action_bits)
-        self._least_leads = np.full(evidence.guide.graph.word_count, np.inf)
         self._features = _Features(
             evidence, scorer.templates, stage.templates, scorer.bits - self._system.action_bits
         )
 
     @lazy
     def head(self) -> Ints:
+        heads, _ = self._best_run
+        return self.evidence.guide.graph.as_heads(heads)
+
+    def _certainty(self) -> Floats:
+        _, least_leads = self._best_run
+        return least_leads
+
+    def _candidates(self) -> Candidates:
+        heads, _ = self._best_run
+        return self.evidence.candidates.including(heads)
+
+    @lazy
+    def _best_run(self) -> tuple[Ints, Floats]:
+        """Each word's head, and the least lead of the best action in a choice that concerned it."""
         guide = self.evidence.guide
+        least_leads = np.full(guide.graph.word_count, np.inf)
 
         def likeliest(scores: Floats, state: Configurations, step: int) -> Ints:
             actions: Ints = scores.argmax(axis=1)
             second, first = np.sort(scores, axis=1)[:, -2:].T
             # The choices made while a word is in focus bear on its head, as does its own arc.
             words = np.where(actions == LEFT_ARC, state.left, state.right)
-            self._least_leads[words] = np.minimum(self._least_leads.take(words), first - second)
+            least_leads[words] = np.minimum(least_leads.take(words), first - second)
             return actions
 
-        head = self._run(Copies(guide), likeliest)
-        return np.where(head == guide.graph.nowhere, ROOT_HEAD, head)
+        return self._run(Copies(guide), likeliest), least_leads
 
-    def _certainty(self) -> Floats:
-        return self._least_leads
-
-    def _candidates(self) -> Candidates:
-        nowhere = self.evidence.guide.graph.nowhere
-        heads = np.where(self.head == ROOT_HEAD, nowhere, self.head)
-        return self.evidence.candidates.including(heads)
-
-    def _scores(self) -> Floats:
-        guide = self.evidence.guide
-        copies = Copies(guide, np.tile(np.arange(guide.graph.sentence_count), _RUNS))
-        chance = Chance(word_seeds(guide), copies)
+    def _random_runs(self, sentences: Ints, seeds: Ints) -> Ints:
+        """A row for each run, with the heads that it gives to the words of these sentences."""
+        copies = Copies(self.evidence.guide, np.tile(sentences, _RUNS))
+        chance = Chance(seeds, copies)
 
         def at_random(scores: Floats, state: Configurations, step: int) -> Ints:
-            words = state.right
-            return Lotteries(softmax(scores)).drawn(
-                np.arange(len(words)), chance.numbers(words, step)
-            )
+            numbers = chance.numbers(state.right, step)
+            return Lotteries(softmax(scores)).drawn(np.arange(len(numbers)), numbers)
 
-        heads = self._run(copies, at_random).reshape(_RUNS, -1, 1)
-        votes = (heads == self.arcs.heads).sum(axis=0)
+        return self._run(copies, at_random).reshape(_RUNS, -1)
+
+    def _scores(self) -> Floats:
+        graph = self.evidence.guide.graph
+        seeds = word_seeds(self.evidence.guide)
+        votes = np.zeros(self.arcs.heads.shape)
+        for batch in batches(graph.sentence_lengths * _RUNS, limits.WORLD_WORDS):
+            words = slice(graph.sentence_start[batch.start], graph.sentence_start[batch.stop])
+            for heads in self._random_runs(np.arange(batch.start, batch.stop), seeds):
+                votes[words] += heads[:, None] == self.arcs.heads[words]
         pruner = self.evidence.pruner
         shares = softmax(pruner.scores(pruner.features(self.evidence.features), self.arcs))
         scores: Floats = np.log(votes + _PRUNER_VOTES * shares + np.finfo(np.float32).tiny)
@@ -214,12 +225,12 @@ class TransitionLearner:
         is_right = np.concatenate(actions)[:, None] == np.arange(penalties.shape[1])
 
         order = shuffled(len(penalties), seed=0)
-        batches = []
+        examples = []
         for start in range(0, len(order), BATCH_WORDS):
             rows = order[start : start + BATCH_WORDS]
             places = features.places(every_word, every_number, rows)
-            batches.append(Batch(places, penalties[rows], is_right[rows]))
-        return batches
+            examples.append(Batch(places, penalties[rows], is_right[rows]))
+        return examples
 
     def learned(
         self, examples: Sequence[Batch], epochs: int, after_epoch: Callable[[], None]

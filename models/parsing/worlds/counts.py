@@ -25,9 +25,10 @@ class WorldCounting(NamedTuple):
     wanted: list[Wanted]
 
     def of_shard(self, shard: Shard) -> tuple[Tallies, Absent]:
-        parts = []
-        for worlds in possible_worlds(Analysis(self.parser, shard), self.world_count):
-            hits = self.formulas[0].query.run(worlds)
-            parts.append(tally_table(hits, self.formulas, self.with_words))
-        # The worlds know every value of the shard, and every label of the parser.
-        return Tallies.summed(parts), Absent.of(self.wanted, worlds)
+        analysis = Analysis(self.parser, shard)
+        tallies = Tallies.summed(map(self._tallies, possible_worlds(analysis, self.world_count)))
+        # The vocabulary of the best trees has every label of the parser, used or not.
+        return tallies, Absent.of(self.wanted, analysis.best)
+
+    def _tallies(self, worlds: Shard) -> Tallies:
+        return tally_table(self.formulas[0].query.run(worlds), self.formulas, self.with_words)

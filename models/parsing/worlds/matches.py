@@ -11,11 +11,12 @@ from arcwise.logic.checker.tables import Ways
 from arcwise.logic.language import syntax as s
 from arcwise.logic.language.builder import Key
 from arcwise.logic.language.key_lists import split_keys
+from arcwise.models.integer_keys import pair_keys
 from arcwise.models.parsing.analysis import Analysis
+from arcwise.models.parsing.applying import written
 from arcwise.models.parsing.parser import Parser
 from arcwise.models.parsing.worlds.sampling import possible_worlds, require_basic_trees
 from arcwise.query.hits import Hits, Query
-from arcwise.repair.arcs import with_arcs
 from arcwise.treebank.arrays import Ints, renumbered, run_starts, where
 from arcwise.treebank.column import Column, combined, stacked
 from arcwise.treebank.diagnostics import Diagnostic
@@ -58,9 +59,9 @@ class PossibleQuery(Query):
 
     def keys(self, texts: Iterable[str]) -> list[Key]:
         keys = []
-        for written in (written for text in texts for written in split_keys(text)):
-            is_probability = written.strip() == PROBABILITY
-            keys += [self._probability] if is_probability else self._source.keys([written])
+        for typed in (typed for text in texts for typed in split_keys(text)):
+            is_probability = typed.strip() == PROBABILITY
+            keys += [self._probability] if is_probability else self._source.keys([typed])
         return keys
 
     def showing(self, keys: Sequence[Key]) -> "PossibleQuery":
@@ -94,10 +95,7 @@ class PossibleQuery(Query):
         names = {name: _in_parsed(hits.bindings[name], worlds, parsed) for name in self.core.binds}
         values = {key.value: hits.column(key, checker) for key in self._shown}
 
-        way = nodes
-        for named in names.values():
-            way = renumbered(way) * (2 * parsed.graph.size) + named
-        way = renumbered(way)
+        way = _way_numbers(nodes, names.values())
         match = way if self.every_way else renumbered(nodes)
         chosen = _commonest(match, way, renumbered(combined(list(values.values()), way)))
         values = {value: column.take(chosen) for value, column in values.items()}
@@ -107,8 +105,7 @@ class PossibleQuery(Query):
 
 def _with_best_trees(shard: Shard, best: Worlds) -> Shard:
     """The shard as `parse` would write it. Each line keeps its number."""
-    outcome = with_arcs(shard, "parse", best.structure.head, best.relations, detailed=False)
-    parsed = Shard(outcome.pieces, is_last=shard.is_last)
+    parsed = Shard(written(shard, best).pieces, is_last=shard.is_last)
     parsed.origins.starts = shard.origins.starts
     return parsed
 
@@ -118,6 +115,14 @@ def _in_parsed(named: Ints, worlds: Worlds, parsed: Shard) -> Ints:
     is_arc, words = np.divmod(named, worlds.graph.size)
     originals = np.append(worlds.copies.words, parsed.graph.nowhere)
     numbers: Ints = originals.take(words) + is_arc * parsed.graph.size
+    return numbers
+
+
+def _way_numbers(nodes: Ints, names: Iterable[Ints]) -> Ints:
+    """A number from 0 for each different choice of a match and its names, in their order."""
+    numbers = renumbered(nodes)
+    for named in names:
+        numbers = renumbered(pair_keys(numbers, named))
     return numbers
 
 

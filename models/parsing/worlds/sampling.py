@@ -17,7 +17,7 @@ from arcwise.models.parsing.analysis import Analysis
 from arcwise.models.parsing.randomness import Chance, Lotteries, word_seeds
 from arcwise.query.hits import Query
 from arcwise.treebank import limits
-from arcwise.treebank.arrays import Ints, Mask, batches, marked, run_starts, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, batches, marked, run_starts, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.errors import ArcwiseError
 from arcwise.treebank.reading.tokens import ROOT_HEAD
@@ -58,12 +58,24 @@ def possible_worlds(analysis: Analysis, count: int) -> Iterator[Worlds]:
         yield worlds
 
 
+def arc_probabilities(analysis: Analysis, trees: Worlds, count: int) -> Floats:
+    """For each word, the share of so many worlds in which it has its arc of these trees."""
+    labels = analysis.labeller.labels
+    label = trees.relations.numbers_among(labels)
+    agreeing = np.zeros(trees.graph.word_count)
+    for worlds in possible_worlds(analysis, count):
+        words = worlds.copies.words
+        is_same = worlds.original_heads == trees.structure.head.take(words)
+        is_same &= worlds.relations.numbers_among(labels) == label.take(words)
+        np.add.at(agreeing, words.compress(is_same), 1)
+    return agreeing / count
+
+
 class _Sampler:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._best = analysis.best
-        heads = analysis.arcs.heads
-        self._heads = np.where(heads == self._best.graph.nowhere, ROOT_HEAD, heads)
+        self._heads = self._best.graph.as_heads(analysis.arcs.heads)
         bonus = _BONUS_OF_LAG * np.minimum(analysis.lags, _GREATEST_LAG)
         self._lotteries = Lotteries(softmax(analysis.head_scores + bonus))
         self._chance_to_cross = analysis.parser.crossing_share * _TOLERANCE_OF_CROSSINGS
@@ -120,10 +132,10 @@ class _Sampler:
 
     def _relations(self, copies: Copies, head: Ints, chance: Chance) -> Column:
         """Each different arc is scored once, and each word draws a label for its own."""
-        heads = np.where(head == ROOT_HEAD, self._best.graph.nowhere, head)
+        heads = self._best.graph.as_nodes(head)
         arcs, arc = np.unique(pair_keys(copies.words, heads), return_inverse=True)
         probabilities = self._analysis.label_probabilities(
             first_of_pair(arcs), second_of_pair(arcs)
         )
         labels = Lotteries(probabilities).drawn(arc, chance.numbers(slice(None), _LABEL_DRAW))
-        return self._analysis.labeller.relations(labels)
+        return Column.of_texts(self._analysis.labeller.labels).take(labels)
