@@ -190,7 +190,7 @@ def test_without_a_model_the_arcs_of_the_input_stay_as_far_as_they_can():
     given = conllu("see/VERB/0/root cat/NOUN/1/obj dog/NOUN/1/obj big/ADJ/3/amod")
     (result,) = arcs(parsed(given, None, rules="ud"))
     assert [arc.split("/")[0] for arc in result.split()] == ["0", "1", "1", "3"]
-    assert result.count("/obj") == 1
+    assert (result.count("/obj"), result.count("/dep")) == (1, 1)
 
 
 def test_the_shipped_grammar_parses_the_examples():
@@ -215,8 +215,8 @@ def test_a_grammar_keeps_a_long_arc_that_breaks_only_warnings():
         'check a "A" never deprel=bad\n'
         + "\n".join(f'check w{n} "W" warning never deprel=odd' for n in range(9))
     )
-    given = conllu("a/X/0/root " + "b/X/1/odd " * 60 + "c/X/1/bad")
-    assert arcs(parsed(given, None, rules=rules))[0].startswith("0/root " + "1/odd " * 60)
+    given = conllu("a/X/0/root " + "b/X/1/odd " * 110 + "c/X/1/bad")
+    assert arcs(parsed(given, None, rules=rules))[0].startswith("0/root " + "1/odd " * 110)
 
 
 @pytest.mark.parametrize(("form", "binds"), [("last", True), ("nowhere", False)])
@@ -252,3 +252,23 @@ def test_a_rule_can_ask_for_a_relation_that_the_model_lacks(parser):
 def test_a_pack_with_assumptions_gives_valid_trees_without_a_model():
     trees = arcwise.parse(arcwise.load(GAELIC), rules="ud", trust=0)
     assert not [finding for finding in trees.check("ud") if finding.severity == "error"]
+
+
+def test_a_check_of_one_arc_strikes_out_arcs_within_any_assumptions():
+    rules = arcwise.Rules.parse(
+        "assuming everywhere depth=* & !<E:sentence> X { assuming !somewhere SYM {\n"
+        'check a "A" never <head> PUNCT | (PUNCT & !deprel=punct)\n} }'
+    )
+    (shard,) = bank(conllu("a/NOUN/_/_ ,/PUNCT/_/_")).project.corpus.shards
+    domains = Domains(Copies(shard).without_trees(), Constraints(rules.checks, shard))
+    options = domains.of_sentences(np.array([0]))
+    assert [domains.labels[label] for label in options.label[options.cost < ERROR_COST]] == [
+        "root",
+        "punct",
+    ]
+
+
+def test_without_a_model_a_relation_keeps_its_type_if_it_can():
+    rules = checks("deprel=acl & PUNCT", "deprel=nsubj & <sibling> AUX", "deprel=nsubj:pass & X")
+    given = conllu("it/PRON/3/nsubj was/AUX/3/aux seen/VERB/0/root")
+    assert arcs(parsed(given, None, rules=rules)) == ["3/nsubj:pass 3/aux 0/root"]

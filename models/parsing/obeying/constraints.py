@@ -14,7 +14,7 @@ from arcwise.logic.language import syntax as s
 from arcwise.logic.language.dependence import reads_enhanced_graph, reads_tree
 from arcwise.logic.language.recursion import recursive
 from arcwise.logic.language.rules import Check
-from arcwise.logic.language.simplify import conjunction, conjuncts, simplify
+from arcwise.logic.language.simplify import conjunction, simplify
 from arcwise.query.denominators import describes_sentence
 from arcwise.treebank.arrays import Floats, Ints, Mask, marked, sorted_distinct, where
 from arcwise.treebank.diagnostics import Diagnostic
@@ -51,9 +51,18 @@ def _is_about_arcs(check: Check) -> bool:
     if check.violation is None:
         return False
     # To spoil an assumption about the whole sentence would only hide the finding.
-    assumed = (part for part in conjuncts(check.assumed) if not describes_sentence(part))
+    assumed = (part for part in _assumptions(check.assumed) if not describes_sentence(part))
     parts = [simplify(part) for part in (check.violation, *assumed)]
     return any(map(reads_tree, parts)) and not any(map(reads_enhanced_graph, parts))
+
+
+def _assumptions(assumed: s.Formula) -> list[s.Formula]:
+    """The parts of a conjunction, however it is nested or named."""
+    if isinstance(assumed, s.Defined) and not assumed.body.binds:
+        return _assumptions(assumed.body)
+    if isinstance(assumed, s.And):
+        return [each for part in assumed.parts for each in _assumptions(part)]
+    return [assumed]
 
 
 def _effort(check: Check) -> s.Term:
@@ -107,7 +116,7 @@ class Constraint(NamedTuple):
         A check of one arc is then seen to be one, even if it stands in `assuming is_tree`.
         """
         assert self.check.violation is not None
-        assumed = conjuncts(self.check.assumed)
+        assumed = _assumptions(self.check.assumed)
         of_words = [part for part in assumed if not describes_sentence(part)]
         of_sentences = conjunction(part for part in assumed if describes_sentence(part))
         holds = trees.truth(simplify(of_sentences)).take(trees.graph.sentence_start[:-1])

@@ -12,6 +12,7 @@ import numpy as np
 from arcwise.logic.checker.model_checker import Checker
 from arcwise.logic.language.dependence import reads_only_own_arc, surely, whatever_the_heads
 from arcwise.models.integer_keys import first_of_pair, pair_keys
+from arcwise.models.parsing.candidates import REACH
 from arcwise.models.parsing.obeying.constraints import Constraint, Constraints
 from arcwise.models.parsing.obeying.options import Options
 from arcwise.models.trees import sentences_without_tree
@@ -39,13 +40,13 @@ _UNSPECIFIED = "dep"
 # An arc costs 1 for each word of its length, and this for each check that it breaks.
 WARNING_COST = 10.0
 ERROR_COST = 1000.0
-# To change a head or a relation that a word has already costs this much.
+# To change a word's own head or relation costs this much, and more if its type changes too.
 _COST_OF_NEW_HEAD = 60.0
-_COST_OF_NEW_LABEL = 40.0
+_COST_OF_NEW_LABEL = 20.0
+_COST_OF_NEW_TYPE = 20.0
+_COST_OF_GUESS = 0.5
 # Propagation copies a sentence for each of its arcs, so longer ones are left to the search.
 _MOST_PROPAGATED_WORDS = 120
-# A head is looked for among so many words on either side.
-_REACH = 40
 _NO_LABEL = -1
 
 
@@ -91,7 +92,12 @@ class Domains:
         given_head = self._given_head.take(options.word)
         is_moved = options.head != given_head
         is_relabelled = options.label != self.given_label.take(options.word)
+        types = Column.of_texts([label.partition(":")[0] for label in self.labels]).codes
+        is_retyped = types.take(options.label) != types.take(self.given_label.take(options.word))
         change = _COST_OF_NEW_HEAD * is_moved + _COST_OF_NEW_LABEL * is_relabelled
+        change += _COST_OF_NEW_TYPE * is_retyped
+        # If the checks do not say which relation should replace a word's own, none is made up.
+        change += _COST_OF_GUESS * (is_retyped & (options.label != self.unspecified_label))
         options.cost[:] += np.where(given_head == NO_HEAD, 0, change)
 
         options = Options.stacked(
@@ -142,8 +148,8 @@ class Domains:
     def _in_reach(self, words: Ints, labels: Ints) -> Options:
         """Each pair with each head, at the cost of the arc's length."""
         first_word = self._graph.first_word.take(words)
-        start = np.maximum(first_word, words - _REACH)
-        stop = np.minimum(self._graph.sentence_stop.take(words), words + _REACH + 1)
+        start = np.maximum(first_word, words - REACH)
+        stop = np.minimum(self._graph.sentence_stop.take(words), words + REACH + 1)
         # The root stands before the first word.
         is_root = labels == ROOT_LABEL
         pair, places = spread(
