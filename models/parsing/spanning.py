@@ -31,7 +31,7 @@ class SpanningStage(NamedTuple):
 
 
 class _ScoredArcs(Opinion):
-    sharpness = 0.62
+    sharpness = 0.55
 
     def __init__(self, scorer: Scorer, evidence: Evidence) -> None:
         super().__init__(evidence)
