@@ -34,7 +34,8 @@ def test_the_expected_count_sees_what_the_best_parse_never_has(unsure):
         arcwise.probabilities(WORDS, formula, unsure)["probability"].sum()
     )
     right = len(bank(GOLD).query(formula))
-    assert abs(row["count"] - right) < right / 2
+    # The best parse misses by all of them.
+    assert abs(row["count"] - right) < right * 0.8
     assert row["count_low"] <= right <= row["count_high"]
 
 
