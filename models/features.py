@@ -127,11 +127,10 @@ class Features(Keyed):
         self._checker = Checker(shard)
         self._known_values: dict[FeatureFunction, Ints] = {}
 
-    def take_labels_of(self, shard: Shard) -> None:
-        """Fills in `labels` from the relations of the same words."""
-        relations = shard.attributes.text("deprel")
-        self.labels = text_hashes(relations.vocabulary.values).take(relations.codes)
-        self.labels[relations.codes == 0] = 0
+    def take_own_labels(self) -> None:
+        """Fills in `labels` from the relations that the words have."""
+        self.labels = self._column_hashes("deprel")
+        self.labels[self._attributes.text("deprel").codes == 0] = 0
 
     def _labels_after(self, steps: tuple[str, ...], rows: WordSelection) -> Ints:
         return self.labels.take(self.steps.target(steps)[rows])

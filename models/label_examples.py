@@ -69,7 +69,7 @@ class _Part:
         self._word_count = shard.graph.word_count
         # In training, the labels given so far are the gold ones.
         self._features = Features(shard, formulas)
-        self._features.take_labels_of(shard)
+        self._features.take_own_labels()
         has_relation = relations.codes[: self._word_count] != 0
         self.words = where(has_relation & shard.graph.has_head[: self._word_count])
         self.relations = relations.take(self.words)

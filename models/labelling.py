@@ -94,7 +94,7 @@ class ArcLabels:
         self._nowhere = trees.graph.nowhere
         self._templates = parse_templates(labeller.templates, len(labeller.formulas))
         self._features = Features(trees, [feature_query(each) for each in labeller.formulas])
-        self._features.take_labels_of(trees)
+        self._features.take_own_labels()
 
     def margins(self, words: Ints, heads: Ints) -> Floats:
         """A row for each arc, and a column for each label. The head `nowhere` is the root."""

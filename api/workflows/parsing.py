@@ -176,7 +176,9 @@ def parse(
         raise ArcwiseError("parsing needs a model, or rules, or both")
     if model is None and confidence:
         raise ArcwiseError("rules alone give no probabilities, so confidence needs a model")
-    require_columns(project, ["head", "deprel", "misc"] if confidence else ["head", "deprel"])
+    require_columns_to_write(
+        project, ["head", "deprel", "misc"] if confidence else ["head", "deprel"]
+    )
     diagnostics: list[Diagnostic] = []
     checks = _checks_to_obey(project, select, ignore, diagnostics, with_warnings=model is None)
     checks = _applying(checks, project, execution)
@@ -186,7 +188,7 @@ def parse(
     return Result(Rewriting(project, _outcomes(results, diagnostics), EditSummary()), diagnostics)
 
 
-def require_columns(project: Project, columns: Sequence[str]) -> None:
+def require_columns_to_write(project: Project, columns: Sequence[str]) -> None:
     """Raises an error for a file that has no place for what a parser writes."""
     for source in project.corpus.sources:
         if missing := [column for column in columns if column not in source.columns]:

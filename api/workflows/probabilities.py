@@ -14,7 +14,7 @@ from arcwise.query.hits import Query
 from arcwise.treebank import defaults, limits
 from arcwise.treebank.errors import LimitError
 from arcwise.treebank.running.execution import DEFAULT_EXECUTION, Execution
-from arcwise.workflows.parsing import parser_of, require_columns
+from arcwise.workflows.parsing import parser_of, require_columns_to_write
 from arcwise.workflows.reading import one_pass
 from arcwise.workflows.result import Result
 from arcwise.workflows.rules_in_use import parse_question
@@ -51,7 +51,7 @@ def possible_matches(
     _require_worlds(worlds)
     asked, _, diagnostics = parse_question(project, formula, every_way=every_way)
     require_basic_trees(asked, ())
-    require_columns(project, ["head", "deprel"])
+    require_columns_to_write(project, ["head", "deprel"])
     return Result(PossibleQuery(asked, parser_of(project, model), worlds), diagnostics)
 
 

@@ -52,6 +52,12 @@ class Batch(NamedTuple):
     is_right: Mask
 
 
+def in_batches(decisions: Ints) -> list[Ints]:
+    """The same in that order, as many at a time as make one step."""
+    starts = range(0, len(decisions), BATCH_WORDS)
+    return [decisions[start : start + BATCH_WORDS] for start in starts]
+
+
 def learned_weights(
     batches: Sequence[Batch],
     shape: tuple[int, int],

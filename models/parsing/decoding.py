@@ -7,7 +7,7 @@ import numpy as np
 from arcwise.models.decoders import ArcScores
 from arcwise.models.parsing.scorer import Arcs
 from arcwise.models.trees import best_trees, searched
-from arcwise.treebank.arrays import Floats, Ints
+from arcwise.treebank.arrays import Floats, Ints, sorted_distinct
 from arcwise.treebank.graph import Graph
 from arcwise.treebank.shard import Shard
 from arcwise.treebank.worlds import with_trees
@@ -45,7 +45,9 @@ def best_heads(shard: Shard, arcs: Arcs, probabilities: Floats) -> Ints:
 def _sentences_with_crossings(shard: Shard, head: Ints) -> Ints:
     """Those that are short enough to be searched again for a tree without."""
     graph = shard.graph
-    sentences = np.unique(graph.sentence[with_trees(shard, head).attributes.geometry.nonprojective])
+    sentences = sorted_distinct(
+        graph.sentence[with_trees(shard, head).attributes.geometry.nonprojective]
+    )
     return sentences.compress(graph.sentence_lengths.take(sentences) <= _PROJECTIVE_WORDS)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from arcwise.models.integer_keys import shuffled
 from arcwise.models.label_examples import LabelExamples
 from arcwise.models.labeller import Labeller
-from arcwise.models.parsing.adagrad import BATCH_WORDS, Batch, Regime, learned_weights, penalties_of
+from arcwise.models.parsing.adagrad import Batch, Regime, in_batches, learned_weights, penalties_of
 from arcwise.treebank.shard import Shard
 
 # A label that is one margin ahead of another is so much ahead in log probability.
@@ -31,11 +31,9 @@ def learned_labeller(
     after_epoch: Callable[[], None],
 ) -> Labeller:
     examples = LabelExamples(gold, formulas, templates)
-    order = shuffled(len(examples.gold), seed=0)
     labels = np.arange(examples.shape[1])
     batches = []
-    for start in range(0, len(order), BATCH_WORDS):
-        words = order[start : start + BATCH_WORDS]
+    for words in in_batches(shuffled(len(examples.gold), seed=0)):
         is_right = examples.gold[words, None] == labels
         rows = np.ascontiguousarray(examples.features[words].T)
         batches.append(Batch(rows, penalties_of(examples.allowed[words]), is_right))

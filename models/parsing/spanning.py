@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arcwise.models.integer_keys import shuffled
-from arcwise.models.parsing.adagrad import BATCH_WORDS, Batch, Regime, learned_weights
+from arcwise.models.parsing.adagrad import Batch, Regime, in_batches, learned_weights
 from arcwise.models.parsing.arc_features import ArcFeatures
 from arcwise.models.parsing.candidates import CANDIDATES, heads_to_include, words_to_learn
 from arcwise.models.parsing.scorer import Arcs, Scorer, stored_weights
@@ -65,10 +65,9 @@ class SpanningLearner:
         words = words_to_learn(gold)
         words = words.take(shuffled(len(words), seed=0))
         words = words.take(stable_order(widths.take(words)))
-        groups = (words[start : start + BATCH_WORDS] for start in range(0, len(words), BATCH_WORDS))
         return [
             Arcs(group, heads[group, : widths[group[-1]]]).batch(features, gold.head)
-            for group in groups
+            for group in in_batches(words)
         ]
 
     def learned(

@@ -83,8 +83,10 @@ def folds_of(text: Sequence[Sentences], count: int) -> Iterator[tuple[int, Sente
 
 
 def train(text: Sequence[Sentences], recipe: Recipe, progress: Progress = no_progress) -> Parser:
-    """Learns from the words that have a head. The same files always give the same parser."""
-    recipe.require_sense()
+    """Learns from the words that have a head. The same files always give the same parser.
+
+    The caller checks the recipe, so that a mistake in it shows before any file is read.
+    """
     return _Training(text, recipe, progress).parser()
 
 

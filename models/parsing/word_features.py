@@ -85,7 +85,7 @@ class WordFeatures(Features):
             case "function_word":
                 return self._plain("word_class").take(self._function_word_before())
             case "relation":
-                return text_hashes(self._relations.vocabulary.values).take(self._relations.codes)
+                return self._column_hashes("deprel")
             case "head_class":
                 side = self.values(FeatureFunction((), "attdir"))
                 return mixed(combined(self.values(FeatureFunction((HEAD,), "upos")), side))

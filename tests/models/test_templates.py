@@ -38,7 +38,7 @@ def test_a_misspelt_function(tmp_path, function, advice):
 def test_under_its_own_head_a_word_has_the_features_that_it_has_in_its_tree():
     (shard,) = arcwise.load(ENGLISH).project.corpus.shards
     features = Features(shard, [])
-    features.take_labels_of(shard)
+    features.take_own_labels()
     words = np.arange(shard.graph.word_count)
     reattached = Reattached(features, words, shard.graph.head[words])
 

@@ -68,7 +68,7 @@ def _assumptions(assumed: s.Formula) -> list[s.Formula]:
 def _effort(check: Check) -> s.Term:
     """It lets a search see that two subjects are better than three, though both are wrong."""
     assert check.violation is not None
-    terms = list(_signed_counts(simplify(check.violation), holds=True))
+    terms = _signed_counts(simplify(check.violation), holds=True)
     added = tuple(term for term, is_harmful in terms if is_harmful)
     subtracted = tuple(term for term, is_harmful in terms if not is_harmful)
     return s.Sum(added, subtracted) if terms else s.Number(0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from arcwise.models.features import combined
 from arcwise.models.parsing.obeying.options import Options
-from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, spread, where
+from arcwise.treebank.arrays import Floats, Ints, Mask, mixed, where
 from arcwise.treebank.column import Column
 from arcwise.treebank.reading.tokens import ROOT_HEAD
 from arcwise.treebank.worlds import Copies, Worlds
@@ -101,8 +101,7 @@ def moves_of(
         suspects: It has a place for each node of the worlds.
     """
     copies = drafts.copies
-    start = np.searchsorted(options.word, copies.words)
-    row, chosen = spread(start, np.searchsorted(options.word, copies.words, "right") - start)
+    row, chosen = options.rows_of(copies.words)
     arcs = options.take(chosen)
     is_same_head = arcs.head == drafts.head.take(row)
     # A word becomes the root only when the old root is hung from it.

@@ -38,10 +38,14 @@ class Options(NamedTuple):
         ranks = ranks_in_runs(self.word.take(order), *(group.take(order) for group in groups))
         return self.take(order.take(where(ranks < count)))
 
+    def rows_of(self, words: Ints) -> tuple[Ints, Ints]:
+        """Each pair of a place among these words and the row of one of that word's options."""
+        start = np.searchsorted(self.word, words)
+        return spread(start, np.searchsorted(self.word, words, "right") - start)
+
     def find(self, words: Ints, heads: Ints, labels: Ints | None = None) -> Ints:
         """The row of each word's cheapest option with this head and label, or -1."""
-        start = np.searchsorted(self.word, words)
-        owner, rows = spread(start, np.searchsorted(self.word, words, "right") - start)
+        owner, rows = self.rows_of(words)
         fits = self.head.take(rows) == heads.take(owner)
         if labels is not None:
             fits &= self.label.take(rows) == labels.take(owner)

@@ -7,9 +7,9 @@ import numpy as np
 
 from arcwise.models.integer_keys import shuffled
 from arcwise.models.parsing.adagrad import (
-    BATCH_WORDS,
     Batch,
     Regime,
+    in_batches,
     learned_weights,
     penalties_of,
     softmax,
@@ -224,10 +224,8 @@ class TransitionLearner:
         penalties = penalties_of(np.pad(is_allowed, ((0, 0), (0, spare_columns))))
         is_right = np.concatenate(actions)[:, None] == np.arange(penalties.shape[1])
 
-        order = shuffled(len(penalties), seed=0)
         examples = []
-        for start in range(0, len(order), BATCH_WORDS):
-            rows = order[start : start + BATCH_WORDS]
+        for rows in in_batches(shuffled(len(penalties), seed=0)):
             places = features.places(every_word, every_number, rows)
             examples.append(Batch(places, penalties[rows], is_right[rows]))
         return examples
